@@ -1,0 +1,67 @@
+/**
+ * Builds `dist/`: the page, with the npm package in `dist/lib/`.
+ *
+ *     node scripts/build.js                         everything, optimized
+ *     node scripts/build.js --quick vision-webgl2   the named wasm modules, unoptimized, and the rest
+ *     node scripts/build.js --quick                 all but the wasm
+ */
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { DIST, filesUnder, ROOT, run } from "./tools.js";
+import { buildModule, filesOfModule, MODULES, sizes } from "./wasm.js";
+
+/** Files under `www/` that only the build reads. */
+const NOT_SERVED = /(?<!\.d)\.ts$|\.wasm\.d\.ts$|\.sources$|tsconfig\.json$/;
+
+async function assemble() {
+  rmSync(DIST, { recursive: true, force: true });
+  await run(["tsc", "--project", "www", "--noCheck"]);
+  cpSync(join(ROOT, "www"), DIST, { recursive: true, filter: (path) => !NOT_SERVED.test(path) });
+  if (existsSync(join(ROOT, "index.html"))) cpSync(join(ROOT, "index.html"), join(DIST, "index.html"));
+}
+
+/**
+ * Moves the service worker to the root, where its scope is the whole site, and defines `PRECACHE`
+ * in it. Wasm modules are listed apart, so that it can keep only those of the back end in use.
+ */
+function placeServiceWorker() {
+  const emitted = join(DIST, "page/service-worker.js");
+  if (!existsSync(emitted)) return;
+  const code = readFileSync(emitted, "utf8");
+  rmSync(emitted);
+
+  const served = filesUnder(DIST).filter((file) => !file.endsWith(".d.ts"));
+  const hash = createHash("sha256");
+  for (const file of served) hash.update(file).update(readFileSync(join(DIST, file)));
+  const wasm = Object.keys(MODULES).map((name) => [
+    name,
+    filesOfModule(name).map((file) => `lib/wasm/${file}`),
+  ]);
+  const precache = {
+    version: hash.digest("hex").slice(0, 16),
+    files: served.filter((file) => !file.startsWith("lib/wasm/")),
+    wasm: Object.fromEntries(wasm),
+  };
+  writeFileSync(join(DIST, "service-worker.js"), `const PRECACHE = ${JSON.stringify(precache)};\n${code}`);
+}
+
+function printSizes() {
+  for (const { name, gzippedKb, budgetKb } of sizes()) {
+    const verdict = budgetKb
+      ? `${gzippedKb <= budgetKb ? "within" : "OVER"} its ${budgetKb} KB`
+      : "on demand";
+    console.log(`${name.padEnd(14)} ${String(gzippedKb).padStart(5)} KB gzipped, ${verdict}`);
+  }
+}
+
+const { values, positionals } = parseArgs({
+  options: { quick: { type: "boolean" } },
+  allowPositionals: true,
+});
+const quick = values.quick ?? false;
+for (const name of quick ? positionals : Object.keys(MODULES)) await buildModule(name, quick);
+await assemble();
+placeServiceWorker();
+if (!quick) printSizes();

@@ -1,0 +1,83 @@
+/**
+ * Installs whatever the build lacks; with `--tests` also what the tests lack, and with `--peers` the
+ * libraries that the benchmarks compare with. It needs only Node.
+ */
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { CACHE, CONDA_RUST, findChromium, output, ROOT, run, VENV, WASM_TARGET, which } from "./tools.js";
+
+const RUST_VERSION = "1.96.0";
+/** Mesa gives Vulkan and GL without a graphics card, and Chromium runs the browser tests. */
+const DEBIAN_PACKAGES = [
+  "chromium",
+  "libegl-mesa0",
+  "libegl1",
+  "libgl1-mesa-dri",
+  "libgles2",
+  "mesa-vulkan-drivers",
+];
+
+/** @param {string} path */
+const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
+
+/** @param {string} folder */
+async function installNodeModules(folder) {
+  const names = Object.keys(JSON.parse(read(join(folder, "package.json"))).devDependencies);
+  if (names.every((name) => existsSync(join(folder, "node_modules", name)))) return;
+  await run(["npm", "ci", "--ignore-scripts", "--include=dev"], { cwd: folder });
+}
+
+async function installRust() {
+  const printLibraries = ["rustc", "--print", "target-libdir", "--target", WASM_TARGET];
+  if (which("rustc") && existsSync(output(printLibraries))) return;
+  if (which("micromamba")) {
+    const packages = [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`];
+    await run(["micromamba", "create", "-qy", "-p", CONDA_RUST, "-c", "conda-forge", ...packages]);
+  } else if (which("rustup")) {
+    await run(["rustup", "target", "add", WASM_TARGET]);
+  } else {
+    const installer = "curl --proto =https -sSf https://sh.rustup.rs";
+    await run(["sh", "-c", `${installer} | sh -s -- -y --no-modify-path --target ${WASM_TARGET}`]);
+  }
+}
+
+/** The program must have exactly the version of the crate. */
+async function installWasmBindgen() {
+  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(read(join(ROOT, "Cargo.lock")))?.[1];
+  if (which("wasm-bindgen") && output(["wasm-bindgen", "--version"]) === `wasm-bindgen ${version}`) return;
+  await run(["cargo", "install", `wasm-bindgen-cli@${version}`, "--locked", "--force", "--root", CACHE]);
+}
+
+async function installDebianPackages() {
+  if (!which("apt-get")) {
+    if (findChromium()) return;
+    throw new Error("The tests need Chromium or Chrome: put it on PATH, or set CHROMIUM to its path.");
+  }
+  const installed = output(["dpkg", "--get-selections"]);
+  const missing = DEBIAN_PACKAGES.filter(
+    (name) => !RegExp(`^${name}(:\\w+)?\\s+install$`, "m").test(installed),
+  );
+  const wanted = missing.filter((name) => name !== "chromium" || !findChromium());
+  if (wanted.length === 0) return;
+  const apt = process.getuid?.() === 0 ? ["apt-get", "-qq"] : ["sudo", "apt-get", "-qq"];
+  await run([...apt, "update"]);
+  await run([...apt, "install", "--no-install-recommends", ...wanted]);
+}
+
+async function installPythonPackages() {
+  const requirements = join(ROOT, "scripts/requirements.txt");
+  const installed = join(VENV, "requirements.txt");
+  if (read(installed) === read(requirements)) return;
+  if (!existsSync(VENV)) await run(["python3", "-m", "venv", VENV]);
+  await run([join(VENV, "bin/pip"), "install", "--quiet", "--requirement", requirements]);
+  copyFileSync(requirements, installed);
+}
+
+const { values } = parseArgs({ options: { tests: { type: "boolean" }, peers: { type: "boolean" } } });
+await Promise.all([
+  installNodeModules(ROOT),
+  ...(values.peers ? [installNodeModules(join(ROOT, "benches"))] : []),
+  installRust().then(installWasmBindgen),
+  ...(values.tests ? [installDebianPackages(), installPythonPackages()] : []),
+]);

@@ -1,0 +1,73 @@
+/** Compiles the crate to the wasm modules in `www/lib/wasm/`. */
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { filesUnder, ROOT, run, WASM_TARGET } from "./tools.js";
+
+export const WASM = join(ROOT, "www/lib/wasm");
+const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+const VISION = "barcodes,markers,lines,toolkit";
+/** What WebGL2 may add to a module: it carries wgpu's shader translator. */
+const WEBGL2_KB = 700;
+
+/**
+ * One module per job and back end, so that a user downloads only what runs. Budgets are gzipped.
+ * @type {Record<string, { features: string, budgetKb?: number }>}
+ */
+export const MODULES = {
+  "vision-webgl2": { features: `${VISION},webgl2`, budgetKb: 650 + WEBGL2_KB },
+  "vision-webgpu": { features: `${VISION},webgpu`, budgetKb: 650 },
+  "synth-webgl2": { features: "synth,webgl2", budgetKb: 120 + WEBGL2_KB },
+  "synth-webgpu": { features: "synth,webgpu", budgetKb: 120 },
+  glsl: { features: "glsl,webgpu" },
+};
+
+/** @param {string} profile */
+function hashOfSources(profile) {
+  const folders = ["src", "shaders", ".cargo"].filter((folder) => existsSync(join(ROOT, folder)));
+  const sources = folders.flatMap((folder) =>
+    filesUnder(join(ROOT, folder)).map((file) => join(folder, file)),
+  );
+  const hash = createHash("sha256").update(profile);
+  for (const file of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources]) {
+    hash.update(file).update(readFileSync(join(ROOT, file)));
+  }
+  return hash.digest("hex");
+}
+
+/**
+ * Builds one module, unless its sources are unchanged. Cargo cannot tell that by itself, since
+ * every module is the same crate and has the same output file.
+ * @param {string} name
+ * @param {boolean} quick skips link-time optimization and wasm-opt
+ */
+export async function buildModule(name, quick) {
+  const features = MODULES[name]?.features;
+  if (!features) throw new Error(`No module "${name}": choose from ${Object.keys(MODULES).join(", ")}.`);
+  const profile = quick ? "release" : "web";
+  const [stamp, sources] = [join(WASM, `${name}.sources`), hashOfSources(profile)];
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === sources) return;
+
+  const library = ["--lib", "--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile];
+  await run(["cargo", "rustc", ...library, "--no-default-features", "--features", features]);
+  mkdirSync(WASM, { recursive: true });
+  const compiled = join(TARGET, WASM_TARGET, profile, "shaderlens.wasm");
+  await run(["wasm-bindgen", compiled, "--target", "web", "--out-dir", WASM, "--out-name", name]);
+  const binary = join(WASM, `${name}_bg.wasm`);
+  if (!quick) await run(["wasm-opt", binary, "-O2", "--strip-debug", "--strip-producers", "-o", binary]);
+  writeFileSync(stamp, sources);
+}
+
+/** @param {string} name */
+export function filesOfModule(name) {
+  return [`${name}.js`, `${name}_bg.wasm`];
+}
+
+/** Each module's download, with its JavaScript glue, beside its budget. */
+export function sizes() {
+  return Object.entries(MODULES).map(([name, { budgetKb }]) => {
+    const parts = filesOfModule(name).map((file) => gzipSync(readFileSync(join(WASM, file)), { level: 9 }));
+    return { name, gzippedKb: Math.ceil(Buffer.concat(parts).length / 1000), budgetKb };
+  });
+}

@@ -1,0 +1,22 @@
+/** The back ends, and which wasm module each one downloads. */
+
+export type GpuBackend = "webgpu" | "webgl2";
+export type Backend = GpuBackend | "cpu";
+
+/** The GPU back ends to try for a user's choice, best first. */
+export async function gpuBackends(choice: GpuBackend | "auto" = "auto"): Promise<GpuBackend[]> {
+  if (choice !== "auto") return [choice];
+  // Many phones have `navigator.gpu` but no adapter; asking first saves them a download.
+  const adapter = await navigator.gpu?.requestAdapter().catch(() => null);
+  return adapter ? ["webgpu", "webgl2"] : ["webgl2"];
+}
+
+/** Downloads and instantiates the build for a back end. The CPU uses WebGPU's, the smaller one. */
+export async function loadWasm<Module extends { default(): Promise<unknown> }>(
+  backend: Backend,
+  builds: Record<GpuBackend, () => Promise<Module>>,
+): Promise<Module> {
+  const module = await builds[backend === "webgl2" ? "webgl2" : "webgpu"]();
+  await module.default();
+  return module;
+}
