@@ -1,0 +1,161 @@
+//! Straightens many parts of a frame into one small texture, so that the CPU reads only those.
+
+use glam::{UVec2, Vec2, Vec4};
+
+use super::{Frame, Plane};
+use crate::geometry::{Homography, Quad};
+use crate::gpu::{Draw, Format, Image, Pixels, Result, Topology, shader};
+
+shader! {
+    Atlas = "lib/atlas" use "lib/luma" { source: Image, crops: Image }
+    Unpack = "lib/unpack" { packed: Image }
+}
+
+/// Greys to a texel.
+const PACKED: u32 = 4;
+/// The longest side of a texture that WebGL2 promises.
+const MAX_SIDE: u32 = 2048;
+/// Narrow enough that the last shelf wastes little of what is read back.
+const MIN_WIDTH_TEXELS: u32 = 128;
+/// Sheets and their tables come in few sizes, so that the pool serves every frame.
+const MIN_ROWS: u32 = 256;
+const MAX_TAPS: u32 = 256;
+
+/// A part of a frame to straighten.
+#[derive(Clone, Copy, Debug)]
+pub struct Crop {
+    /// From the crop's pixels to the frame's. Outside the frame, its edge pixels repeat.
+    pub to_source: Homography,
+    /// The crop's size, which is held to between 1×1 and 8192×2048.
+    pub size: UVec2,
+    /// How many samples are averaged down each pixel's height: more than one makes a profile.
+    pub taps: u32,
+    /// The pyramid level to sample.
+    pub level: u32,
+}
+
+impl Crop {
+    /// A crop from the coarsest level that has a pixel for each of its own, in its finer direction.
+    pub fn new(to_source: Homography, size: UVec2) -> Self {
+        let middle = size.as_vec2() / 2.0;
+        let step_px =
+            |axis: Vec2| to_source.apply(middle - axis / 2.0).distance(to_source.apply(middle + axis / 2.0));
+        let level = (step_px(Vec2::X).min(step_px(Vec2::Y)) as u32).max(1).ilog2();
+        Self { to_source, size, taps: 1, level }
+    }
+
+    /// The crop that `quad` fills. `None` if the quad is degenerate.
+    pub fn of_quad(quad: &Quad, size: UVec2) -> Option<Self> {
+        Some(Self::new(Homography::from_rectangle(size.as_vec2(), quad)?, size))
+    }
+
+    /// Averages `taps` samples down each pixel's height.
+    pub fn averaged(self, taps: u32) -> Self {
+        Self { taps, ..self }
+    }
+
+    fn pixels(&self) -> UVec2 {
+        self.size.clamp(UVec2::ONE, UVec2::new(PACKED * MAX_SIDE, MAX_SIDE))
+    }
+
+    fn texels(&self) -> UVec2 {
+        self.pixels().with_x(self.pixels().x.div_ceil(PACKED))
+    }
+}
+
+/// One texture of the atlas: crops of one level, on shelves.
+struct Sheet {
+    level: u32,
+    width: u32,
+    /// Each crop's index and top-left texel.
+    places: Vec<(usize, UVec2)>,
+    next: UVec2,
+    rows: u32,
+}
+
+impl Sheet {
+    /// Places a crop, unless the sheet is full.
+    fn place(&mut self, index: usize, texels: UVec2) -> bool {
+        let at = if self.next.x + texels.x <= self.width { self.next } else { UVec2::new(0, self.rows) };
+        let fits = at.y + texels.y <= MAX_SIDE && self.places.len() < MAX_SIDE as usize;
+        if fits {
+            self.places.push((index, at));
+            self.next = at + texels.with_y(0);
+            self.rows = self.rows.max(at.y + texels.y);
+        }
+        fits
+    }
+
+    fn draw(&self, frame: &Frame, crops: &[Crop]) -> Image {
+        let to_level = Homography::scale_and_shift(Vec2::splat(0.5f32.powi(self.level as i32)), Vec2::ZERO);
+        let describe = |&(index, at): &(usize, UVec2)| {
+            let crop = &crops[index];
+            let matrix = (to_level * crop.to_source).0;
+            [
+                Vec4::from((at.as_vec2(), crop.texels().as_vec2())),
+                matrix.x_axis.extend(crop.taps.clamp(1, MAX_TAPS) as f32),
+                matrix.y_axis.extend(0.0),
+                matrix.z_axis.extend(0.0),
+            ]
+        };
+        let table: Vec<[Vec4; 4]> = self.places.iter().map(describe).collect();
+        let (count, pooled) = (table.len() as u32, |rows: u32| rows.next_power_of_two().max(MIN_ROWS));
+        let crops = Image::from_pixels(UVec2::new(4, pooled(count)), Format::Rgba32Float, &table);
+        let draw = Draw { topology: Topology::Triangles, vertices: 6 * count, instances: 1, additive: false };
+        let size = UVec2::new(self.width, pooled(self.rows));
+        Atlas { source: frame.level(self.level), crops }.pass().draw(size, Format::Rgba8, draw)
+    }
+}
+
+/// Shelf packing, tallest first.
+fn pack(crops: &[Crop]) -> Vec<Sheet> {
+    let mut order: Vec<usize> = (0..crops.len()).collect();
+    order.sort_by_key(|&index| (crops[index].level, std::cmp::Reverse(crops[index].texels().y)));
+    let mut sheets = Vec::new();
+    for group in order.chunk_by(|&a, &b| crops[a].level == crops[b].level) {
+        let widest = group.iter().map(|&index| crops[index].texels().x).fold(MIN_WIDTH_TEXELS, u32::max);
+        let (level, width) = (crops[group[0]].level, widest.next_power_of_two());
+        let empty = || Sheet { level, width, places: Vec::new(), next: UVec2::ZERO, rows: 0 };
+        let mut sheet = empty();
+        for &index in group {
+            while !sheet.place(index, crops[index].texels()) {
+                sheets.push(std::mem::replace(&mut sheet, empty()));
+            }
+        }
+        sheets.push(sheet);
+    }
+    sheets
+}
+
+fn cut(sheet: &Pixels, at: UVec2, size: UVec2) -> Plane {
+    let (width, height) = (size.x as usize, size.y as usize);
+    let mut levels = Vec::with_capacity(width * height);
+    for row in sheet.bytes().chunks((sheet.size.x * PACKED) as usize).skip(at.y as usize).take(height) {
+        levels.extend_from_slice(&row[(at.x * PACKED) as usize..][..width]);
+    }
+    Plane { width, height, levels }
+}
+
+impl Frame {
+    /// Each of `crops` in grey, perspective-correct, from one round trip.
+    pub async fn crops(&self, crops: &[Crop]) -> Result<Vec<Plane>> {
+        let sheets = pack(crops);
+        let images: Vec<Image> = sheets.iter().map(|sheet| sheet.draw(self, crops)).collect();
+        if let Some((image, sheet)) = images.iter().zip(&sheets).max_by_key(|(_, sheet)| sheet.rows) {
+            let size = UVec2::new((sheet.width * PACKED).min(MAX_SIDE), sheet.rows);
+            self.show("atlas", &Unpack { packed: image.clone() }.pass().render(size, Format::R8));
+        }
+        let reads: Vec<_> = images.iter().zip(&sheets).map(|(image, sheet)| (image, sheet.rows)).collect();
+        let readback = self.gpu().start_read(&reads)?;
+        drop(images);
+
+        let mut planes = Vec::with_capacity(crops.len());
+        for (sheet, pixels) in sheets.iter().zip(readback.finish().await?) {
+            planes.extend(
+                sheet.places.iter().map(|&(index, at)| (index, cut(&pixels, at, crops[index].pixels()))),
+            );
+        }
+        planes.sort_unstable_by_key(|(index, _)| *index);
+        Ok(planes.into_iter().map(|(_, plane)| plane).collect())
+    }
+}

@@ -1,0 +1,41 @@
+//! Small grey pictures on the CPU.
+
+use glam::Vec2;
+
+/// A grey picture, row by row without padding. Never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plane {
+    /// Pixels in a row.
+    pub width: usize,
+    /// Rows.
+    pub height: usize,
+    /// `width * height` levels.
+    pub levels: Vec<u8>,
+}
+
+impl Plane {
+    /// Row `y`.
+    #[inline]
+    pub fn row(&self, y: usize) -> &[u8] {
+        &self.levels[y * self.width..][..self.width]
+    }
+
+    /// The level of a pixel; outside the picture, that of the nearest one.
+    #[inline]
+    pub fn at(&self, x: i32, y: i32) -> u8 {
+        let (x, y) = ((x.max(0) as usize).min(self.width - 1), (y.max(0) as usize).min(self.height - 1));
+        self.levels[y * self.width + x]
+    }
+
+    /// The bilinear level at `point`, where pixel centres lie at halves.
+    #[inline]
+    pub fn sample(&self, point: Vec2) -> f32 {
+        let last = Vec2::new((self.width - 1) as f32, (self.height - 1) as f32);
+        let p = (point - 0.5).max(Vec2::ZERO).min(last);
+        let (x, y) = (p.x as i32, p.y as i32);
+        let (across, down) = (p.x - x as f32, p.y - y as f32);
+        let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
+        let row = |y| mix(self.at(x, y).into(), self.at(x + 1, y).into(), across);
+        mix(row(y), row(y + 1), down)
+    }
+}

@@ -1,0 +1,7 @@
+//! Plane geometry in pixels: (0, 0) is the top-left corner of the top-left pixel, and y points down.
+
+mod homography;
+mod quad;
+
+pub use homography::Homography;
+pub use quad::Quad;

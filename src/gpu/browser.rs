@@ -1,0 +1,163 @@
+//! What differs in a browser: the private canvas, waiting without blocking, video frames and previews.
+
+use std::sync::atomic::Ordering;
+
+use glam::UVec2;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{ImageBitmap, MessageChannel, OffscreenCanvas, VideoFrame};
+
+use super::image::State;
+use super::meter::in_wgpu;
+use super::pass::Work;
+use super::pool::{Writer, extent};
+use super::program::{Copy, Program};
+use super::{Backend, Error, Format, Gpu, Image, Result};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &JsValue, delay_ms: u32);
+}
+
+/// The canvas that WebGL2 needs for a device, and that previews are drawn on.
+pub(super) struct Canvas {
+    element: OffscreenCanvas,
+    surface: wgpu::Surface<'static>,
+}
+
+/// A picture that the browser holds. The caller closes it.
+#[derive(Clone, Debug)]
+pub enum External {
+    /// A still picture, or a video frame where [`External::Frame`] does not work.
+    Bitmap(ImageBitmap),
+    /// A video frame.
+    Frame(VideoFrame),
+}
+
+impl External {
+    /// Width and height as displayed; zero once closed.
+    pub fn size(&self) -> UVec2 {
+        match self {
+            Self::Bitmap(bitmap) => UVec2::new(bitmap.width(), bitmap.height()),
+            Self::Frame(frame) => UVec2::new(frame.display_width(), frame.display_height()),
+        }
+    }
+}
+
+/// The back ends of this build.
+pub(super) fn backends() -> impl Iterator<Item = wgpu::Backends> {
+    let built = wgpu::Instance::enabled_backend_features();
+    [wgpu::Backends::BROWSER_WEBGPU, wgpu::Backends::GL].into_iter().filter(move |&set| built.contains(set))
+}
+
+pub(super) async fn open(backends: wgpu::Backends) -> Result<Gpu> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let element = OffscreenCanvas::new(1, 1).map_err(|_| Error::Unavailable("no OffscreenCanvas".into()))?;
+    let surface = instance
+        .create_surface(wgpu::SurfaceTarget::OffscreenCanvas(element.clone()))
+        .map_err(|error| Error::Unavailable(error.to_string()))?;
+    let gpu = Gpu::request(&instance, Some(&surface)).await?;
+
+    // wgpu does not notice a lost WebGL context.
+    let health = gpu.health_handle();
+    let on_lost =
+        Closure::<dyn Fn()>::new(move || health.lost.store(true, Ordering::Relaxed)).into_js_value();
+    element.add_event_listener_with_callback("webglcontextlost", on_lost.unchecked_ref()).map_err(refused)?;
+    gpu.canvas().get_or_init(|| Canvas { element, surface });
+    gpu.self_test().await?;
+    Ok(gpu)
+}
+
+/// WebGPU calls back by itself; WebGL2 finishes a read only when polled, in a later task.
+pub(super) async fn drive(gpu: &Gpu, _: &wgpu::SubmissionIndex, is_ready: impl Fn() -> bool) {
+    while gpu.backend() == Backend::Webgl2 && !is_ready() {
+        pause().await;
+    }
+}
+
+/// Waits a millisecond. A timer set from another timer would wait four, so it is set from a message.
+async fn pause() {
+    thread_local! {
+        static CHANNEL: Option<MessageChannel> = MessageChannel::new().ok();
+        static PAUSE: std::cell::RefCell<Option<Promise>> = const { std::cell::RefCell::new(None) };
+    }
+    let start = || {
+        Promise::new(&mut |resolve, _| {
+            let finish = Closure::once_into_js(move || {
+                PAUSE.take();
+                resolve.call0(&JsValue::NULL)
+            });
+            let set_timer = Closure::once_into_js(move || set_timeout(&finish, 1));
+            CHANNEL.with(|channel| {
+                if let Some(channel) = channel {
+                    channel.port1().set_onmessage(Some(set_timer.unchecked_ref()));
+                    channel.port2().post_message(&JsValue::NULL).ok();
+                }
+            });
+        })
+    };
+    let shared = PAUSE.with_borrow_mut(|pause| pause.get_or_insert_with(start).clone());
+    JsFuture::from(shared).await.ok();
+}
+
+fn refused(error: JsValue) -> Error {
+    Error::Driver(format!("{error:?}"))
+}
+
+impl Gpu {
+    /// Copies `picture` to the GPU as [`Format::Rgba8`]. It may be closed as soon as this returns.
+    pub fn upload_external(&self, picture: &External) -> Result<Image> {
+        self.health()?;
+        let size = self.fitting(picture.size())?;
+        let texture = self.executor().pool.texture(size, Format::Rgba8, Writer::Upload);
+        let source = match picture.clone() {
+            External::Bitmap(bitmap) => wgpu::ExternalImageSource::ImageBitmap(bitmap),
+            External::Frame(frame) => wgpu::ExternalImageSource::VideoFrame(frame),
+        };
+        let source =
+            wgpu::CopyExternalImageSourceInfo { source, origin: wgpu::Origin2d::ZERO, flip_y: false };
+        let target =
+            texture.view.texture().as_image_copy().to_tagged(wgpu::PredefinedColorSpace::Srgb, false);
+        in_wgpu(|| {
+            self.queue().copy_external_image_to_texture(&source, target, extent(size));
+            // WebGL2 makes the copy only at a submit.
+            self.queue().submit([]);
+        });
+        Ok(Image::new(size, Format::Rgba8, State::Resident(texture)))
+    }
+
+    /// Computes `image` and hands it over for a `bitmaprenderer` canvas, without reading it back.
+    pub fn preview(&self, image: &Image) -> Result<ImageBitmap> {
+        let canvas = self.canvas().get().ok_or(Error::Unsupported("a borrowed device has no canvas"))?;
+        let size = self.fitting(image.size())?;
+        if canvas.surface.get_configuration().is_none_or(|old| UVec2::new(old.width, old.height) != size) {
+            let configuration = wgpu::SurfaceConfiguration {
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+                format: Format::Rgba8.texture(),
+                color_space: Default::default(),
+                width: size.x,
+                height: size.y,
+                present_mode: wgpu::PresentMode::Fifo,
+                desired_maximum_frame_latency: 2,
+                alpha_mode: wgpu::CompositeAlphaMode::Auto,
+                view_formats: Vec::new(),
+            };
+            canvas.surface.configure(self.device(), &configuration);
+        }
+        let (wgpu::CurrentSurfaceTexture::Success(target) | wgpu::CurrentSurfaceTexture::Suboptimal(target)) =
+            canvas.surface.get_current_texture()
+        else {
+            return Err(Error::Lost);
+        };
+        let pass = Copy { source: image.clone() }.pass();
+        let program = Program::fuse(size, Format::Rgba8, pass, Work::Shade);
+        self.batch()?.encode(&program, &target.texture.create_view(&Default::default()))?;
+        self.queue().present(target);
+        canvas.element.transfer_to_image_bitmap().map_err(refused)
+    }
+}

@@ -1,0 +1,111 @@
+//! Fusing: one pass and the per-pixel passes after it become one program.
+
+use glam::{UVec2, Vec4};
+
+use super::image::State;
+use super::pass::{Pass, Work, shader};
+use super::{Format, Image, Topology};
+
+/// WebGL2 promises a fragment shader 16 textures.
+const MAX_INPUTS: usize = 16;
+/// Longer chains take longer to compile, and save no more bandwidth to speak of.
+const MAX_STAGES: usize = 16;
+
+shader! {
+    pub(super) Copy = "gpu/copy" { source: Image }
+}
+
+/// A pass, and the format that its result would be stored in.
+pub(super) struct Stage {
+    pub pass: Pass,
+    pub format: Format,
+}
+
+/// What one pipeline runs. `work` is the first stage's, and never [`Work::Map`]; the rest are per-pixel.
+pub(super) struct Program {
+    pub stages: Vec<Stage>,
+    pub work: Work,
+    pub size: UVec2,
+    pub format: Format,
+}
+
+/// All that a program's pipeline depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    stages: Vec<(&'static str, String, Format)>,
+    inputs: Vec<(&'static str, Format)>,
+    params: Vec<(&'static str, &'static str, Option<usize>)>,
+    draw: Option<(Topology, bool)>,
+}
+
+impl Program {
+    /// The program that runs `pass`, with every earlier pass fused in that only it needs.
+    pub fn fuse(size: UVec2, format: Format, pass: Pass, mut work: Work) -> Self {
+        let mut stages = vec![Stage { pass, format }];
+        while let Work::Map(input) = work {
+            let inputs: usize = stages.iter().map(|stage| stage.pass.inputs.len()).sum();
+            let fusable = match &*input.state() {
+                State::Recorded(pass, work @ (Work::Shade | Work::Map(_)))
+                    if !input.is_shared()
+                        && stages.len() < MAX_STAGES
+                        && inputs + pass.inputs.len() < MAX_INPUTS =>
+                {
+                    Some((pass.clone(), work.clone()))
+                }
+                _ => None,
+            };
+            let format = input.format();
+            let (pass, earlier) = fusable.unwrap_or_else(|| (Copy { source: input }.pass(), Work::Shade));
+            stages.push(Stage { pass, format });
+            work = earlier;
+        }
+        stages.reverse();
+        Self { stages, work, size, format }
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.stages[0].pass.module.name
+    }
+
+    /// The parts of the result to shade, each as origin and size.
+    pub fn scissors(&self) -> Vec<(UVec2, UVec2)> {
+        let whole = [(UVec2::ZERO, self.size)];
+        let scissors = self.stages.last().and_then(|stage| stage.pass.scissors.as_deref()).unwrap_or(&whole);
+        let inside =
+            scissors.iter().map(|&(origin, size)| (origin, size.min(self.size.saturating_sub(origin))));
+        inside.filter(|(_, size)| size.min_element() > 0).collect()
+    }
+
+    /// The images that the program reads, in binding order.
+    pub fn inputs(&self) -> impl Iterator<Item = &(&'static str, Image)> {
+        self.stages.iter().flat_map(|stage| &stage.pass.inputs)
+    }
+
+    pub fn key(&self) -> Key {
+        let stages = self.stages.iter();
+        let params = stages.clone().flat_map(|stage| &stage.pass.params);
+        Key {
+            stages: stages.map(|s| (s.pass.module.name, s.pass.source.clone(), s.format)).collect(),
+            inputs: self.inputs().map(|(name, image)| (*name, image.format())).collect(),
+            params: params.map(|param| (param.name, param.wgsl_type, param.array_len)).collect(),
+            draw: match self.work {
+                Work::Draw(draw) => Some((draw.topology, draw.additive)),
+                _ => None,
+            },
+        }
+    }
+
+    /// The uniform block that [`super::wgsl`] declares: the extents of the result and of each input,
+    /// then every stage's values.
+    pub fn uniforms(&self) -> Vec<u8> {
+        let sizes = std::iter::once(self.size).chain(self.inputs().map(|(_, image)| image.size()));
+        let extents: Vec<Vec4> = sizes.map(|size| (size.as_vec2(), size.as_vec2().recip()).into()).collect();
+        let mut block = bytemuck::cast_slice(&extents).to_vec();
+        for param in self.stages.iter().flat_map(|stage| &stage.pass.params) {
+            block.resize(block.len().next_multiple_of(param.alignment()), 0);
+            block.extend(&param.bytes);
+        }
+        block.resize(block.len().next_multiple_of(16), 0);
+        block
+    }
+}
