@@ -1,1 +1,34 @@
-//! x
+//! Shader passes over camera frames: barcodes, AR markers, lines, image filters and a synthesizer, on
+//! WebGPU, WebGL2 and native GPUs. [`Lens`] runs a picture through the chosen jobs.
+
+// A build without some job leaves unused what the others share with it.
+#![cfg_attr(
+    not(all(feature = "barcodes", feature = "markers", feature = "lines", feature = "toolkit")),
+    allow(unused)
+)]
+
+#[cfg(feature = "barcodes")]
+pub mod barcodes;
+#[cfg(feature = "vision")]
+pub mod filters;
+#[cfg(feature = "vision")]
+pub mod geometry;
+#[cfg(feature = "glsl")]
+pub mod glsl;
+#[cfg(any(feature = "vision", feature = "synth"))]
+pub mod gpu;
+#[cfg(feature = "vision")]
+pub mod lens;
+#[cfg(feature = "lines")]
+pub mod lines;
+#[cfg(feature = "markers")]
+pub mod markers;
+#[cfg(feature = "synth")]
+pub mod synth;
+#[cfg(target_family = "wasm")]
+mod web;
+
+pub use futures_lite::future::block_on;
+pub use glam;
+#[cfg(feature = "vision")]
+pub use lens::{Detection, Lens, Options};

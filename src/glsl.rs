@@ -1,0 +1,1 @@
+//! Shadertoy GLSL to a synth patch.
