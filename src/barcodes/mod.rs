@@ -1,52 +1,56 @@
-//! Finds and reads barcodes.
+//! Finds and reads barcodes: the GPU marks where they may be, and the CPU reads straightened crops.
 
-use serde::{Deserialize, Serialize};
+mod format;
+mod linear;
+mod locate;
+mod matrix;
+mod payload;
+mod results;
+mod search;
+mod settle;
+mod stream;
 
+use serde::Deserialize;
+
+pub use self::format::{Format, UnknownFormat};
+pub use self::payload::Gs1Field;
+use self::payload::Payload;
+pub use self::results::{Barcode, Region, RegionKind, Scan};
+use self::search::{Effort, Reading, Search};
+pub use self::stream::Stream;
 use crate::filters::{Frame, Plane};
-use crate::geometry::Quad;
 use crate::gpu::Result;
 
 /// What to read.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
 #[serde(default, rename = "BarcodeOptions")]
-pub struct Options {}
-
-/// A code that was read.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
-pub struct Barcode {
-    /// The symbology.
-    pub format: String,
-    /// What is printed.
-    pub text: String,
-    /// Clockwise from the symbol's own top-left.
-    pub corners: Quad,
-    /// The tracker's identity, in video.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub track_id: Option<u32>,
+pub struct Options {
+    /// The formats to read; none means all. Asking for `ean_13` without `upc_a` gives a UPC-A as
+    /// the EAN-13 that it also is.
+    pub formats: Vec<Format>,
 }
 
-/// Something that looks like a code.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
-pub struct Region {
-    /// Its outline.
-    pub corners: Quad,
+impl Options {
+    /// Whether a symbol of `format` is worth reading.
+    fn wants(&self, format: Format) -> bool {
+        self.lists(format) || (format == Format::UpcA && self.lists(Format::Ean13))
+    }
+
+    fn lists(&self, format: Format) -> bool {
+        self.formats.is_empty() || self.formats.contains(&format)
+    }
 }
 
-/// What a scan found.
-#[derive(Clone, Debug, Default)]
-pub struct Scan {
-    /// Codes that were read.
-    pub barcodes: Vec<Barcode>,
-    /// Regions that were not.
-    pub regions: Vec<Region>,
-}
-
-/// Reads every code in a still picture.
-pub async fn scan(_frame: &Frame, _options: &Options) -> Result<Scan> {
-    Ok(Scan::default())
+/// Reads every code in a still picture. Each step works only on what the ones before left unread,
+/// and none looks at a clock, so the result does not depend on the machine's speed.
+pub async fn scan(frame: &Frame, options: &Options) -> Result<Scan> {
+    let mut search = Search::locate(frame, options, async { Vec::new() }).await?;
+    search.read_likely_regions().await?;
+    search.retry_promising_regions().await?;
+    search.try_other_outlines().await?;
+    search.try_long_shots().await?;
+    Ok(search.finish())
 }
 
 /// Reads codes on the CPU alone.

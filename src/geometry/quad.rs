@@ -69,6 +69,30 @@ impl Quad {
         self.contains(other.center()) || other.contains(self.center())
     }
 
+    /// The area that this convex quadrilateral has in common with another (Sutherland and Hodgman).
+    pub fn shared_area(&self, other: &Self) -> f32 {
+        let ((min, max), (other_min, other_max)) = (self.bounds(), other.bounds());
+        if !(min.cmplt(other_max) & other_min.cmplt(max)).all() {
+            return 0.0;
+        }
+        let mut polygon = other.0.to_vec();
+        for (from, to) in self.sides() {
+            let depth = |point: Vec2| (to - from).perp_dot(point - from) * self.signed_area();
+            let clip = |(&a, &b): (&Vec2, &Vec2)| {
+                let (here, next) = (depth(a), depth(b));
+                let crossing = ((here > 0.0) != (next > 0.0)).then(|| a.lerp(b, here / (here - next)));
+                (here > 0.0).then_some(a).into_iter().chain(crossing)
+            };
+            polygon = polygon.iter().zip(polygon.iter().cycle().skip(1)).flat_map(clip).collect();
+        }
+        polygon
+            .windows(2)
+            .map(|side| (side[0] - polygon[0]).perp_dot(side[1] - polygon[0]))
+            .sum::<f32>()
+            .abs()
+            / 2.0
+    }
+
     /// The least and greatest coordinates.
     pub fn bounds(&self) -> (Vec2, Vec2) {
         self.0.iter().fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(min, max), &p| (min.min(p), max.max(p)))

@@ -1,0 +1,73 @@
+// Ando's edge and corner measures under a Gaussian window of 3×3 cells (see structure.wgsl), each
+// weighted by how densely the window is printed. The result:
+//   r: likeness to bars     g: likeness to a grid of modules
+//   b: the bars' normal in half turns where r > g, else the grid's direction in quarter turns
+//   a: a weight for contrast, colour and, on a grid, right angles
+
+const TAU = 6.2831853;
+// A Gaussian of 1.3 cells: the centre's weight, then a neighbour's.
+const WINDOW = vec2f(0.4, 0.3);
+// Ando's epsilon, in (levels a pixel)²: fainter gradients than this are rounding and JPEG noise.
+const EPSILON = 0.5;
+// Added to a window's range of greys, so that a flat window is not dense.
+const RANGE_FLOOR = 4.0;
+// Shading and lone blurred edges stay under the first density; bars in focus pass the second.
+const BAR_DENSITY = vec2f(0.03, 0.14);
+// The density of random modules two to five pixels wide.
+const GRID_DENSITY = 0.25;
+// The range of greys that earns half the weight.
+const HALF_CONTRAST = 20.0;
+// What a fully saturated colour loses. The paper cuts at a chroma of 0.25, which loses coloured codes.
+const CHROMA_PENALTY = 0.4;
+
+// One cell's share of the window's sums, and in the last column the extremes of its greys.
+fn cell(p: vec2i, weight: f32) -> mat4x4f {
+    let texel = cells_at(p);
+    let second = unpack2x16float(texel.x);
+    let spread = unpack2x16float(texel.z);
+    let grays = vec4f((vec4u(texel.w) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u));
+    return mat4x4f(
+        weight * vec4f(second, unpack2x16float(texel.y)),
+        weight * vec4f(spread, grays.zw),
+        weight * vec4f(second / (spread.x + EPSILON), sqrt(spread.x), 0.0),
+        vec4f(-grays.x, grays.y, 0.0, 0.0),
+    );
+}
+
+fn gather(a: mat4x4f, b: mat4x4f, c: mat4x4f) -> mat4x4f {
+    return mat4x4f(a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2], max(a[3], max(b[3], c[3])));
+}
+
+fn window_row(p: vec2i, weight: f32) -> mat4x4f {
+    let side = weight * WINDOW.y;
+    return gather(cell(p - vec2i(1, 0), side), cell(p, weight * WINDOW.x), cell(p + vec2i(1, 0), side));
+}
+
+fn shade(at: vec2f) -> vec4f {
+    let p = vec2i(at);
+    let above = window_row(p - vec2i(0, 1), WINDOW.y);
+    let sums = gather(above, window_row(p, WINDOW.x), window_row(p + vec2i(0, 1), WINDOW.y));
+    let second = sums[0].xy;
+    let fourth = sums[0].zw;
+    let energy = sums[1].x;
+    let range = sums[3].x + sums[3].y + RANGE_FLOOR;
+
+    let scale = 1.0 / (energy * energy + EPSILON * EPSILON);
+    let edges = dot(second, second) * scale;
+    let corners = max(energy * energy * scale - edges, 0.0);
+
+    // Both of these are ratios to the window's own contrast, so dim codes score like bright ones.
+    // Noise, lone edges and thin print are less dense than a code, and print has less ink than paper.
+    let density = sqrt(sums[1].y * sums[2].z) / range;
+    let balance = saturate(1.0 - abs(2.0 * sums[1].z + sums[3].x - sums[3].y) / range);
+    // One strong edge makes the whole matrix edge-like; bars make every cell agree.
+    let agreement = length(sums[2].xy);
+    let bars = edges * agreement * saturate((density - BAR_DENSITY.x) / (BAR_DENSITY.y - BAR_DENSITY.x));
+    let grid = sqrt(corners * balance) * density / GRID_DENSITY;
+
+    let is_bars = bars > grid;
+    let direction = select(fourth, second, is_bars);
+    let right_angles = select(saturate(0.5 + 1.5 * length(fourth) / (energy + EPSILON)), 1.0, is_bars);
+    let weight = right_angles * range / (range + HALF_CONTRAST) * (1.0 - CHROMA_PENALTY * sums[1].w / 255.0);
+    return vec4f(bars, grid, fract(atan2(direction.y, direction.x + 1e-6) / TAU), weight);
+}

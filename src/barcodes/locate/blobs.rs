@@ -1,0 +1,177 @@
+//! One scale's saliency map, and the blobs that grow from its peaks.
+
+use std::cmp::Reverse;
+
+use glam::Vec2;
+
+use crate::barcodes::RegionKind;
+use crate::geometry::Quad;
+use crate::gpu::Pixels;
+
+/// A strength of 1 in a map's signed bytes.
+const FULL: f32 = 127.0;
+/// Peaks under this are not kept for any outline: it is what paper grain and thin print reach.
+const MIN_PEAK: u8 = (0.3 * FULL) as u8;
+/// Fewer cells than this cannot hold the smallest symbol.
+const MIN_CELLS: usize = 6;
+
+/// How far a blob grows from its peak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::barcodes) enum Outline {
+    /// Stops at the dip between a code and its neighbours or the print around it.
+    Tight,
+    /// Crosses glare, shadows and logos, and follows bars around a curve.
+    Loose,
+}
+
+/// What a blob's cells must reach.
+struct Limits {
+    peak: f32,
+    share_of_peak: f32,
+    /// In 256ths of a direction's period, which is half a turn for bars.
+    turn: u8,
+}
+
+impl Outline {
+    /// Bars are told from their surroundings by direction, so they may fade further than a grid.
+    fn limits(self, kind: RegionKind) -> Limits {
+        match (self, kind) {
+            (Self::Tight, RegionKind::Linear) => Limits { peak: 0.4, share_of_peak: 0.35, turn: 26 },
+            (Self::Loose, RegionKind::Linear) => Limits { peak: 0.3, share_of_peak: 0.15, turn: 40 },
+            (Self::Tight, RegionKind::Matrix) => Limits { peak: 0.46, share_of_peak: 0.68, turn: u8::MAX },
+            (Self::Loose, RegionKind::Matrix) => Limits { peak: 0.38, share_of_peak: 0.55, turn: u8::MAX },
+        }
+    }
+}
+
+/// One cell of a blob.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    /// The centre, in cells.
+    pub at: Vec2,
+    /// How like its blob's kind it is, 0 to 1.
+    pub strength: f32,
+    /// The bars' normal in 255ths of a half turn, or the grid's direction in 255ths of a quarter turn.
+    pub direction: u8,
+    /// The weight for contrast, colour and right angles, 0 to 1.
+    pub weight: f32,
+}
+
+/// A texel of `saliency.wgsl`, with strengths positive for bars and negative for grids.
+#[derive(Clone, Copy, Default)]
+struct Texel {
+    boxed: i8,
+    own: i8,
+    direction: u8,
+    weight: u8,
+}
+
+/// A saliency map inside a border of empty cells, so that every cell has eight neighbours.
+pub(super) struct Map {
+    pub cell_px: f32,
+    stride: usize,
+    texels: Vec<Texel>,
+    /// The local maxima of the boxed saliency, strongest first.
+    peaks: Vec<usize>,
+}
+
+impl Map {
+    pub fn new(pixels: &Pixels, cell_px: f32) -> Self {
+        let (width, height) = (pixels.size.x as usize, pixels.size.y as usize);
+        let stride = width + 2;
+        let signed = |byte: u8| (byte ^ 0x80).cast_signed();
+        let mut texels = vec![Texel::default(); stride * (height + 2)];
+        for (row, read) in texels.chunks_mut(stride).skip(1).zip(pixels.texels::<[u8; 4]>().chunks(width)) {
+            for (texel, &[boxed, own, direction, weight]) in row[1..].iter_mut().zip(read) {
+                *texel = Texel { boxed: signed(boxed), own: signed(own), direction, weight };
+            }
+        }
+        let strengths: Vec<u8> = texels.iter().map(|texel| texel.boxed.unsigned_abs()).collect();
+        let mut peaks = local_maxima(&strengths, stride);
+        peaks.sort_by_key(|&at| Reverse(strengths[at]));
+        Self { cell_px, stride, texels, peaks }
+    }
+
+    /// Empties the cells whose centres lie in `quad`, which is in the frame's pixels.
+    pub fn erase(&mut self, quad: &Quad) {
+        let quad = quad.map(|corner| corner / self.cell_px);
+        let (min, max) = quad.bounds();
+        for y in min.y as usize + 1..(max.y as usize).saturating_add(2).min(self.texels.len() / self.stride) {
+            for x in min.x as usize + 1..(max.x as usize).saturating_add(2).min(self.stride) {
+                if quad.contains(Vec2::new(x as f32, y as f32) - 0.5) {
+                    self.texels[y * self.stride + x] = Texel::default();
+                }
+            }
+        }
+    }
+
+    /// Grows a blob from each wanted peak that no stronger one has reached. No cell is visited twice.
+    pub fn for_each_blob(
+        &self,
+        outline: Outline,
+        is_wanted: impl Fn(Vec2) -> bool,
+        mut take: impl FnMut(RegionKind, &[Cell]),
+    ) {
+        let mut is_taken = vec![false; self.texels.len()];
+        let (mut blob, mut cells) = (Vec::new(), Vec::new());
+        for &peak in &self.peaks {
+            let boxed = self.texels[peak].boxed;
+            let kind = if boxed > 0 { RegionKind::Linear } else { RegionKind::Matrix };
+            let limits = outline.limits(kind);
+            let is_strong = f32::from(boxed).abs() >= limits.peak * FULL;
+            if is_taken[peak] || !is_strong || !is_wanted(self.cell(peak).at * self.cell_px) {
+                continue;
+            }
+            self.flood(peak, &limits, &mut is_taken, &mut blob);
+            if blob.len() >= MIN_CELLS {
+                cells.clear();
+                cells.extend(blob.iter().map(|&at| self.cell(at)));
+                take(kind, &cells);
+            }
+        }
+    }
+
+    fn flood(&self, peak: usize, limits: &Limits, is_taken: &mut [bool], blob: &mut Vec<usize>) {
+        let seed = self.texels[peak];
+        let floor = (f32::from(seed.boxed).abs() * limits.share_of_peak) as i32;
+        let belongs = |texel: Texel| {
+            let turn = texel.direction.wrapping_sub(seed.direction).cast_signed().unsigned_abs();
+            i32::from(texel.own) * i32::from(seed.boxed.signum()) > floor && turn <= limits.turn
+        };
+        blob.clear();
+        blob.push(peak);
+        is_taken[peak] = true;
+        let mut next = 0;
+        while let Some(&at) = blob.get(next) {
+            next += 1;
+            for neighbour in [at - self.stride, at - 1, at + 1, at + self.stride] {
+                if !is_taken[neighbour] && belongs(self.texels[neighbour]) {
+                    is_taken[neighbour] = true;
+                    blob.push(neighbour);
+                }
+            }
+        }
+    }
+
+    fn cell(&self, index: usize) -> Cell {
+        let Texel { own, direction, weight, .. } = self.texels[index];
+        let at = Vec2::new((index % self.stride) as f32, (index / self.stride) as f32) - 0.5;
+        Cell { at, strength: f32::from(own).abs() / FULL, direction, weight: f32::from(weight) / 255.0 }
+    }
+}
+
+/// The indices of the strengths that none of their eight neighbours exceeds. Written as whole-row
+/// maxima, which the compiler vectorizes.
+fn local_maxima(strengths: &[u8], stride: usize) -> Vec<usize> {
+    let of_three = |values: &[u8], step: usize| -> Vec<u8> {
+        values
+            .iter()
+            .zip(&values[step..])
+            .zip(&values[2 * step..])
+            .map(|((&a, &b), &c)| a.max(b).max(c))
+            .collect()
+    };
+    let greatest = of_three(&of_three(strengths, stride), 1);
+    let centres = (stride + 1..).zip(&strengths[stride + 1..]).zip(greatest);
+    centres.filter(|&((_, &own), greatest)| own >= greatest.max(MIN_PEAK)).map(|((at, _), _)| at).collect()
+}

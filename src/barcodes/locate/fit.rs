@@ -1,0 +1,140 @@
+//! Fits a scored quadrilateral to a blob. Lengths here are in cells.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use glam::{Mat2, Vec2};
+
+use super::CELL_PX;
+use super::blobs::Cell;
+use crate::barcodes::{Region, RegionKind};
+use crate::geometry::Quad;
+
+/// A blob's ends are cut where it is thinner than this share of its thickest: print that touches it.
+const THIN_SHARE: f32 = 0.35;
+/// Across bars the cut is gentler, since glare and wide bars thin a blob there.
+const THIN_SHARE_ACROSS_BARS: f32 = 0.2;
+/// Seen at a slant, a code's ends are offset along its bars by up to this share of its length.
+const MAX_SHEAR: f32 = 0.4;
+
+/// A lone edge, however blurred, is narrower than this; the shortest symbol is wider.
+const MIN_BARS_WIDTH: f32 = 5.5;
+/// From this size on, bars are unlikely to be letter stems or a frame.
+const SURE_BARS_SIZE: Vec2 = Vec2::new(14.0, 4.0);
+/// The width of the smallest grid, a rectangular Data Matrix.
+const MIN_GRID_WIDTH: f32 = 1.9;
+/// A grid of this many cells gets half the score of a large one: few cells match by chance.
+const HALF_SURE_GRID_CELLS: f32 = 6.0;
+/// The mean strength of print, and that of a code.
+const GRID_STRENGTHS: [f32; 2] = [0.3, 0.75];
+/// Grids longer than this for their width are more often a line of text.
+const USUAL_GRID_ASPECT: f32 = 2.5;
+/// The module sizes, in pixels of a level, at which that level scores best.
+const BAR_MODULE_PX: f32 = 2.0;
+const GRID_MODULE_PX: f32 = 3.5;
+
+/// A cell's direction as a unit vector at twice (bars) or four times (grids) its angle, where
+/// directions that mean the same add up.
+static PHASORS: LazyLock<[Vec2; 256]> =
+    LazyLock::new(|| std::array::from_fn(|step| Vec2::from_angle(step as f32 / 255.0 * TAU)));
+
+/// The region of a blob whose cells are `cell_px` wide; `None` if it is too small to be a code.
+pub(super) fn region(kind: RegionKind, cells: &[Cell], cell_px: f32) -> Option<Region> {
+    let phasors = &*PHASORS;
+    let phasor =
+        cells.iter().map(|cell| phasors[usize::from(cell.direction)]).sum::<Vec2>() / cells.len() as f32;
+    let (fit, score, module_px) = match kind {
+        RegionKind::Linear => {
+            let axes = sheared(Mat2::from_angle(phasor.to_angle() / 2.0), cells);
+            // The window blends the bars' ends with the paper, which costs half a cell at each.
+            let fit = Fit::new(cells, axes, THIN_SHARE_ACROSS_BARS).padded(Vec2::Y);
+            (fit, fit.bars_score()?, BAR_MODULE_PX)
+        }
+        RegionKind::Matrix => {
+            let fit = Fit::new(cells, Mat2::from_angle(phasor.to_angle() / 4.0), THIN_SHARE);
+            (fit.padded(Vec2::splat(0.5)), fit.grid_score(phasor.length())?, GRID_MODULE_PX)
+        }
+    };
+    let half = fit.size / 2.0;
+    let corners =
+        Quad::rectangle(fit.center - half, fit.center + half).map(|corner| fit.axes * corner * cell_px);
+    Some(Region { kind, corners, score, module_px: module_px * cell_px / CELL_PX as f32 })
+}
+
+/// Turns the first axis from the bars' normal onto the blob's long axis, as far as it has one.
+fn sheared(axes: Mat2, cells: &[Cell]) -> Mat2 {
+    let mean = cells.iter().map(|cell| cell.at).sum::<Vec2>() / cells.len() as f32;
+    let offsets = cells.iter().map(|cell| axes.transpose() * (cell.at - mean));
+    let (spread, covariance) =
+        offsets.fold((Vec2::ONE, 0.0), |(spread, sum), p| (spread + p * p, sum + p.x * p.y));
+    let elongation = (1.0 - 2.0 * spread.y / spread.x).max(0.0);
+    let shear = (covariance / spread.x * elongation).clamp(-MAX_SHEAR, MAX_SHEAR);
+    Mat2::from_cols(axes.x_axis + shear * axes.y_axis, axes.y_axis)
+}
+
+/// A box in the coordinates of `axes`, and the means over the cells inside it.
+#[derive(Clone, Copy)]
+struct Fit {
+    axes: Mat2,
+    center: Vec2,
+    size: Vec2,
+    count: f32,
+    /// The share of the box that the blob covers.
+    fill: f32,
+    strength: f32,
+    weight: f32,
+}
+
+impl Fit {
+    fn new(cells: &[Cell], axes: Mat2, thin_share_across: f32) -> Self {
+        let to_box = axes.inverse();
+        let points: Vec<Vec2> = cells.iter().map(|cell| to_box * cell.at).collect();
+        let (left, right) = thick_span(points.iter().map(|point| point.x), thin_share_across);
+        let (top, bottom) = thick_span(points.iter().map(|point| point.y), THIN_SHARE);
+        let (min, max) = (Vec2::new(left, top), Vec2::new(right, bottom));
+
+        let (mut count, mut strength, mut weight) = (0.0_f32, 0.0, 0.0);
+        for (cell, _) in cells.iter().zip(&points).filter(|(_, point)| point.clamp(min, max) == **point) {
+            (count, strength, weight) = (count + 1.0, strength + cell.strength, weight + cell.weight);
+        }
+        let (center, size, count) = ((min + max) / 2.0, max - min + 1.0, count.max(1.0));
+        let fill = (count / size.element_product()).min(1.0);
+        Self { axes, center, size, count, fill, strength: strength / count, weight: weight / count }
+    }
+
+    fn padded(self, by: Vec2) -> Self {
+        Self { size: self.size + by, ..self }
+    }
+
+    fn bars_score(&self) -> Option<f32> {
+        let extent = (self.size / SURE_BARS_SIZE).min(Vec2::ONE).element_product();
+        let shape = (self.fill * (self.size.x / self.size.y).min(1.0)).sqrt();
+        (self.size.x >= MIN_BARS_WIDTH).then_some(self.strength * self.weight * extent * shape)
+    }
+
+    /// `alignment` is 1 where all cells agree on the grid's direction.
+    fn grid_score(&self, alignment: f32) -> Option<f32> {
+        let [print, code] = GRID_STRENGTHS;
+        let strength = ((self.strength - print) / (code - print)).clamp(0.0, 1.0);
+        let extent = self.count / (self.count + HALF_SURE_GRID_CELLS);
+        let aspect = (USUAL_GRID_ASPECT * self.size.min_element() / self.size.max_element()).min(1.0);
+        let shape = self.fill * (aspect * (0.5 + alignment).min(1.0)).sqrt();
+        (self.size.min_element() >= MIN_GRID_WIDTH)
+            .then_some((1.2 * strength * self.weight * extent * shape).min(1.0))
+    }
+}
+
+/// The least and greatest of `positions`, leaving out the ends where they are sparse.
+fn thick_span(positions: impl Iterator<Item = f32> + Clone, thin_share: f32) -> (f32, f32) {
+    let span = |(min, max): (f32, f32), position: f32| (min.min(position), max.max(position));
+    let (min, max) = positions.clone().fold((f32::MAX, f32::MIN), span);
+    let bin = |position: f32| (position - min + 0.5) as usize;
+    let mut counts = vec![0_u32; bin(max) + 3];
+    positions.clone().for_each(|position| counts[bin(position) + 1] += 1);
+    // Smoothed, since a turned grid of cells falls unevenly into the bins.
+    let thickness: Vec<u32> = counts.windows(3).map(|three| three[0] + 2 * three[1] + three[2]).collect();
+    let floor = thickness.iter().max().map_or(0, |&most| (most as f32 * thin_share) as u32);
+    let is_thick = |&thickness: &u32| thickness >= floor;
+    let kept = thickness.iter().position(is_thick)..=thickness.iter().rposition(is_thick);
+    positions.filter(|&position| kept.contains(&Some(bin(position)))).fold((max, min), span)
+}

@@ -1,0 +1,66 @@
+//! Where codes may be: Sörös's saliency maps on the GPU, cut into oriented regions on the CPU.
+
+mod blobs;
+mod fit;
+mod join;
+mod maps;
+
+use glam::Vec2;
+
+use self::blobs::Map;
+pub(super) use self::blobs::Outline;
+use super::Region;
+use crate::filters::Frame;
+use crate::geometry::Quad;
+use crate::gpu::Result;
+
+/// The side of a map's cell, in pixels of the pyramid level that it was made from.
+const CELL_PX: u32 = 8;
+/// The coarsest map still has room for a small code: this many cells on its longer and shorter side.
+const MIN_MAP_CELLS: [u32; 2] = [7, 3];
+/// Regions that score less are not worth a crop even when nothing else was found.
+const MIN_SCORE: f32 = 0.1;
+/// Bounds the quadratic steps that follow; a picture of several hundred codes stays below it.
+const MAX_CANDIDATES: usize = 2048;
+
+/// The saliency of one frame at every scale, finest first.
+pub(super) struct Saliency(Vec<Map>);
+
+impl Saliency {
+    /// Runs the passes on each pyramid level and reads all their maps in one round trip.
+    pub async fn of(frame: &Frame) -> Result<Self> {
+        let (longer, shorter) = (frame.size().max_element() / CELL_PX, frame.size().min_element() / CELL_PX);
+        let has_room =
+            |&level: &u32| longer >> level >= MIN_MAP_CELLS[0] && shorter >> level >= MIN_MAP_CELLS[1];
+        let levels = std::iter::once(0).chain((1..).take_while(has_room));
+        let images: Vec<_> = levels.map(|level| maps::saliency(frame, level)).collect();
+        let reads: Vec<_> = images.iter().map(|image| (image, image.size().y)).collect();
+        let maps = frame.gpu().start_read(&reads)?.finish().await?;
+        Ok(Self((0..).zip(&maps).map(|(level, map)| Map::new(map, (CELL_PX << level) as f32)).collect()))
+    }
+
+    /// Takes a code that was read off the maps, so that what touches it stands alone.
+    pub fn erase(&mut self, code: &Quad) {
+        self.0.iter_mut().for_each(|map| map.erase(code));
+    }
+
+    /// Every scale's regions around the peaks that `is_wanted` accepts, best first. They overlap.
+    pub fn candidates(&self, outline: Outline, is_wanted: impl Fn(Vec2) -> bool) -> Vec<Region> {
+        let mut regions = Vec::new();
+        for map in &self.0 {
+            map.for_each_blob(outline, &is_wanted, |kind, cells| {
+                regions.extend(fit::region(kind, cells, map.cell_px))
+            });
+        }
+        regions.retain(|region| region.score >= MIN_SCORE);
+        sort_best_first(&mut regions);
+        regions.truncate(MAX_CANDIDATES);
+        regions.extend(join::runs_of_bars(&regions));
+        sort_best_first(&mut regions);
+        regions
+    }
+}
+
+fn sort_best_first(regions: &mut [Region]) {
+    regions.sort_by(|a, b| b.score.total_cmp(&a.score));
+}

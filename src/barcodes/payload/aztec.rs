@@ -1,0 +1,94 @@
+//! Aztec Code's bit stream to bytes (ISO/IEC 24778, 7.3). rxing corrects the bits, but gives only
+//! text for them, without the ECIs or whether FNC1 came first.
+
+use super::message::Message;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Upper,
+    Lower,
+    Mixed,
+    Punctuation,
+    Digit,
+}
+
+/// The characters from code 1 on; punctuation's start at 6, after its five line ends and pairs.
+const UPPER: &[u8; 27] = b" ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const MIXED: &[u8; 27] = b" \x01\x02\x03\x04\x05\x06\x07\x08\t\n\x0b\x0c\r\x1b\x1c\x1d\x1e\x1f@\\^_`|~\x7f";
+const DIGITS: &[u8; 13] = b" 0123456789,.";
+const PAIRS: [&[u8]; 5] = [b"\r", b"\r\n", b". ", b", ", b": "];
+const PUNCTUATION: &[u8; 25] = b"!\"#$%&'()*+,-./:;<=>?[]{}";
+
+/// `packed` holds `bit_count` corrected bits, the first in the top of its first byte.
+pub(super) fn parse(packed: &[u8], bit_count: usize) -> Option<Message> {
+    use Mode::{Digit, Lower, Mixed, Punctuation, Upper};
+    let mut bits = Bits { packed, at: 0, end: bit_count.min(packed.len() * 8) };
+    let mut message = Message::default();
+    let (mut latched, mut shifted) = (Upper, None);
+    while let Some(code) = bits.take(if shifted.unwrap_or(latched) == Digit { 4 } else { 5 }) {
+        let mode = shifted.take().unwrap_or(latched);
+        match (mode, code) {
+            (Punctuation, 0) => flag(&mut bits, &mut message)?,
+            (_, 0) => (latched, shifted) = (mode, Some(Punctuation)),
+            (Lower, 28) | (Digit, 15) => shifted = Some(Upper),
+            (Mixed, 29) | (Punctuation, 31) | (Digit, 14) => latched = Upper,
+            (Upper | Mixed, 28) => latched = Lower,
+            (Upper | Lower, 29) => latched = Mixed,
+            (Upper | Lower, 30) => latched = Digit,
+            (Mixed, 30) => latched = Punctuation,
+            (_, 31) => {
+                latched = mode;
+                // The ones that pad the last codeword read as a byte run that is cut short.
+                if byte_run(&mut bits, &mut message).is_none() {
+                    break;
+                }
+            }
+            (Upper, _) => message.bytes.push(UPPER[code - 1]),
+            (Lower, _) => message.bytes.push(UPPER[code - 1].to_ascii_lowercase()),
+            (Mixed, _) => message.bytes.push(MIXED[code - 1]),
+            (Digit, _) => message.bytes.push(DIGITS[code - 1]),
+            (Punctuation, ..6) => message.bytes.extend(PAIRS[code - 1]),
+            (Punctuation, _) => message.bytes.push(PUNCTUATION[code - 6]),
+        }
+    }
+    Some(message)
+}
+
+fn byte_run(bits: &mut Bits, message: &mut Message) -> Option<()> {
+    let length = match bits.take(5)? {
+        0 => bits.take(11)? + 31,
+        length => length,
+    };
+    for _ in 0..length {
+        message.bytes.push(bits.take(8)? as u8);
+    }
+    Some(())
+}
+
+/// FLG(0) is FNC1; FLG(1) to FLG(6) bring an ECI of that many digits.
+fn flag(bits: &mut Bits, message: &mut Message) -> Option<()> {
+    match bits.take(3)? {
+        0 => message.push_fnc1(),
+        7 => return None,
+        digits => {
+            let eci = (0..digits).try_fold(0, |eci, _| Some(eci * 10 + bits.take(4)?.checked_sub(2)?))?;
+            message.switch_charset(eci as u32);
+        }
+    }
+    Some(())
+}
+
+struct Bits<'a> {
+    packed: &'a [u8],
+    at: usize,
+    end: usize,
+}
+
+impl Bits<'_> {
+    fn take(&mut self, count: usize) -> Option<usize> {
+        let wanted = self.at..self.at + count;
+        self.at = wanted.end;
+        let bit = |index: usize| usize::from(self.packed[index / 8] >> (7 - index % 8) & 1);
+        (wanted.end <= self.end).then(|| wanted.fold(0, |value, index| value << 1 | bit(index)))
+    }
+}

@@ -1,0 +1,91 @@
+//! Turns every read of a picture into one answer for each symbol, or none where reads disagree.
+
+use super::{Barcode, Format, Options};
+use crate::geometry::Quad;
+
+/// Two reads are of one symbol when they share this much of the smaller one.
+const SAME_SYMBOL_SHARE: f32 = 0.4;
+/// A 1D read is a misread part of another that is this much longer, or more.
+const WHOLE_TO_PART: f32 = 1.2;
+
+/// The reads that stand, in the formats that `options` ask for.
+pub(super) fn settle(reads: Vec<Barcode>, options: &Options) -> Vec<Barcode> {
+    let mut distinct: Vec<Barcode> = Vec::with_capacity(reads.len());
+    for read in reads {
+        match distinct.iter_mut().find(|known| agree(known, &read) && overlap(&known.corners, &read.corners))
+        {
+            Some(known) if is_fuller(&read, known) => *known = read,
+            Some(_) => {}
+            None => distinct.push(read),
+        }
+    }
+    let stands = |read: &&Barcode| !distinct.iter().any(|rival| refutes(rival, read));
+    distinct.iter().filter(stands).filter_map(|read| as_asked(read, options)).collect()
+}
+
+fn agree(a: &Barcode, b: &Barcode) -> bool {
+    a.format == b.format && a.bytes == b.bytes
+}
+
+fn overlap(a: &Quad, b: &Quad) -> bool {
+    a.shared_area(b) > SAME_SYMBOL_SHARE * a.area().min(b.area())
+}
+
+fn is_fuller(read: &Barcode, known: &Barcode) -> bool {
+    (read.add_on.is_some(), read.corners.area()) > (known.add_on.is_some(), known.corners.area())
+}
+
+/// Error correction makes a 2D read sure, even of a symbol printed inside another. A 1D read has a
+/// check digit at best, so it yields to any other read of the same bars that is not a part of it.
+fn refutes(rival: &Barcode, read: &Barcode) -> bool {
+    let is_part =
+        || rival.format.is_linear() && rival.corners.size().x * WHOLE_TO_PART < read.corners.size().x;
+    read.format.is_linear() && !agree(rival, read) && overlap(&rival.corners, &read.corners) && !is_part()
+}
+
+fn as_asked(read: &Barcode, options: &Options) -> Option<Barcode> {
+    if options.lists(read.format) {
+        return Some(read.clone());
+    }
+    options.wants(read.format).then(|| {
+        let text = format!("0{}", read.text);
+        Barcode { format: Format::Ean13, bytes: text.clone().into_bytes(), text, ..read.clone() }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+    use crate::barcodes::Payload;
+
+    fn read(format: Format, text: &str, left: f32, right: f32) -> Barcode {
+        Payload::linear(format, text).at(Quad::rectangle(Vec2::new(left, 0.0), Vec2::new(right, 50.0)))
+    }
+
+    fn texts(reads: Vec<Barcode>) -> Vec<String> {
+        settle(reads, &Options::default()).into_iter().map(|read| read.text).collect()
+    }
+
+    #[test]
+    fn one_symbol_read_twice_counts_once_but_its_twin_counts_too() {
+        let at = |left| read(Format::Code128, "A", left, left + 100.0);
+        assert_eq!(texts(vec![at(0.0), at(3.0), at(120.0)]), ["A", "A"]);
+    }
+
+    #[test]
+    fn bars_read_in_two_ways_are_refused() {
+        assert!(
+            texts(vec![read(Format::Code39, "A", 0.0, 100.0), read(Format::Code39, "B", 2.0, 99.0)])
+                .is_empty()
+        );
+    }
+
+    #[test]
+    fn a_part_yields_to_the_whole() {
+        let (part, whole) =
+            (read(Format::UpcE, "01234565", 0.0, 51.0), read(Format::Ean13, "4006381333931", 0.0, 95.0));
+        assert_eq!(texts(vec![part, whole]), ["4006381333931"]);
+    }
+}
