@@ -1,0 +1,221 @@
+//! The band of a strip that the bars fill, and profiles averaged over it.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::line::Line;
+use super::profile::Profile;
+use super::runs::MIN_RUNS;
+use super::strip::{Area, BLOCK, MIN_CORRELATION, Strip, dot};
+use crate::geometry::Quad;
+
+/// A row belongs to the bars while it keeps this share of their contrast.
+const MIN_CONTRAST: f32 = 0.25;
+/// A block with less than this share of the middle's slope energy is blank: a sixth of its contrast.
+const MIN_ENERGY: f32 = 0.03;
+/// Rows left out at the top and bottom of a profile, where the bars fade.
+const TRIM_ROWS: f32 = 0.5;
+
+/// Where the bars end in one block of columns.
+struct Ends {
+    column: f32,
+    rows: Range<f32>,
+    /// The mean squared slope of the bars.
+    energy: f32,
+}
+
+pub(super) struct Band {
+    blocks: Vec<Ends>,
+    top: Line,
+    bottom: Line,
+}
+
+impl Band {
+    /// Follows the bars in the middle of `area` outwards, block by block.
+    pub fn find(strip: &Strip, area: &Area) -> Option<Self> {
+        let (first, last) = (area.columns.start / BLOCK, area.columns.end.div_ceil(BLOCK));
+        let inset = area.rows.len() / 4;
+        let seed = area.rows.start + inset..area.rows.end - inset;
+        let middle = (first + last) / 2;
+        let near_middle = middle.saturating_sub(1).max(first)..(middle + 2).min(last);
+        let starts = near_middle.filter_map(|block| Some((block, ends(strip, block, seed.clone())?)));
+        let (middle, start) = starts.max_by(|a, b| a.1.energy.total_cmp(&b.1.energy))?;
+
+        let follow = |blocks: &mut dyn Iterator<Item = usize>| {
+            let (mut rows, mut found) = (start.rows.clone(), Vec::new());
+            for block in blocks {
+                // Bars that grow shorter or longer, as guards and glare make them, must not lead astray.
+                let inset = (rows.end - rows.start) / 5.0;
+                let seed = (rows.start + inset).round() as usize..(rows.end - inset).round() as usize;
+                if let Some(next) =
+                    ends(strip, block, seed).filter(|next| next.energy > MIN_ENERGY * start.energy)
+                {
+                    rows = (rows.start + next.rows.start) / 2.0..(rows.end + next.rows.end) / 2.0;
+                    found.push(next);
+                }
+            }
+            found
+        };
+        let mut blocks = follow(&mut (0..middle).rev());
+        let right = follow(&mut (middle + 1..strip.width / BLOCK));
+        blocks.reverse();
+        blocks.push(start);
+        blocks.extend(right);
+        let (top, bottom) = outline(&blocks, area.columns.start as f32..area.columns.end as f32)?;
+        Some(Self { blocks, top, bottom })
+    }
+
+    /// The band that fills the same `rows` in every column.
+    pub fn level(rows: Range<f32>) -> Self {
+        let [top, bottom] = [rows.start, rows.end].map(|offset| Line { offset, slope: 0.0 });
+        Self { blocks: Vec::new(), top, bottom }
+    }
+
+    /// The rows that the bars fill at `column`.
+    pub fn rows(&self, column: f32) -> Range<f32> {
+        self.top.at(column)..self.bottom.at(column)
+    }
+
+    /// The corners, in the picture, of the bars from column `start` to `end`. The first is at `start`,
+    /// and they run clockwise.
+    pub fn quad(&self, strip: &Strip, start: f32, end: f32) -> Quad {
+        let (top, bottom) =
+            outline(&self.blocks, start.min(end)..start.max(end)).unwrap_or((self.top, self.bottom));
+        let (top, bottom) = if start < end { (top, bottom) } else { (bottom, top) };
+        let corners = [(start, top), (end, top), (end, bottom), (start, bottom)];
+        Quad(corners.map(|(x, side)| strip.to_source(Vec2::new(x, side.at(x)))))
+    }
+
+    /// The mean of the rows between two shares of the band's height.
+    pub fn profile(&self, strip: &Strip, shares: Range<f32>) -> Option<Profile> {
+        let trim = |rows| Line { offset: rows, slope: 0.0 };
+        let (top, bottom) = (self.top + trim(TRIM_ROWS), self.bottom + trim(-TRIM_ROWS));
+        let between = |share: f32| top * (1.0 - share) + bottom * share;
+        mean_between(strip, between(shares.start), between(shares.end))
+    }
+
+    /// Shifts and stretches each row onto those nearer the middle, which straightens bent bars.
+    pub fn align(&self, strip: &mut Strip, area: &Area) {
+        let columns = area.columns.start / BLOCK * BLOCK..area.columns.end.next_multiple_of(BLOCK);
+        let rows = self.rows((columns.start + columns.end) as f32 / 2.0);
+        let middle = (((rows.start + rows.end) / 2.0) as usize).min(strip.height - 1);
+        let mut template = strip.slopes(middle).to_vec();
+        let mut corrections = [Line::default(); 2];
+        for distance in 1..strip.height {
+            let pair =
+                [middle.checked_sub(distance), Some(middle + distance).filter(|&row| row < strip.height)];
+            for (row, correction) in pair.into_iter().zip(&mut corrections) {
+                let Some(row) = row else { continue };
+                let firsts = columns.clone().step_by(BLOCK);
+                let in_band: Vec<usize> = firsts
+                    .filter(|&first| self.rows((first + BLOCK / 2) as f32).contains(&(row as f32 + 0.5)))
+                    .collect();
+                let fan = strip.shift(row);
+                strip.set_shift(row, fan + *correction);
+                if let Some(error) = misalignment(strip.slopes(row), &template, &in_band) {
+                    *correction = *correction + error;
+                    strip.set_shift(row, fan + *correction);
+                    for part in in_band.iter().map(|&first| first..first + BLOCK) {
+                        add(&mut template[part.clone()], &strip.slopes(row)[part]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The mean of a strip between two lines, over the columns that the picture shows.
+pub(super) fn mean_between(strip: &Strip, top: Line, bottom: Line) -> Option<Profile> {
+    // Where the lines have met or left the strip, the nearest row stands in.
+    let last = strip.height as f32 - 1.0;
+    let limits = |x: usize| {
+        let from = top.at(x as f32).clamp(0.0, last);
+        (from, bottom.at(x as f32).max(from + 1.0))
+    };
+    let (tops, bottoms): (Vec<f32>, Vec<f32>) = (0..strip.width).map(limits).unzip();
+    let (mut totals, mut weights) = (vec![0.0; strip.width], vec![0.0; strip.width]);
+    let ends = [0, strip.width - 1];
+    let rows =
+        tops[ends[0]].min(tops[ends[1]]) as usize..bottoms[ends[0]].max(bottoms[ends[1]]).ceil() as usize;
+    for row in rows.start..rows.end.min(strip.height) {
+        let (y, part) = (row as f32, strip.visible(row));
+        let sums = totals[part.clone()].iter_mut().zip(&mut weights[part.clone()]);
+        let limits = tops[part.clone()].iter().zip(&bottoms[part.clone()]);
+        for (((total, weight), (top, bottom)), level) in sums.zip(limits).zip(&strip.levels(row)[part]) {
+            let share = (bottom.min(y + 1.0) - top.max(y)).max(0.0);
+            *total += share * level;
+            *weight += share;
+        }
+    }
+    let first = weights.iter().position(|&weight| weight > 0.0)?;
+    let seen = totals[first..].iter().zip(&weights[first..]).take_while(|(_, weight)| **weight > 0.0);
+    let samples: Vec<f32> = seen.map(|(total, weight)| total / weight).collect();
+    let meets_frame = [first > 0, first + samples.len() < strip.width];
+    (samples.len() > 2 * MIN_RUNS).then_some(Profile { samples, first_column: first, meets_frame })
+}
+
+/// The lines along the top and bottom of the blocks within `columns`.
+fn outline(blocks: &[Ends], columns: Range<f32>) -> Option<(Line, Line)> {
+    let within = || blocks.iter().filter(|ends| columns.contains(&ends.column));
+    let side = |row: fn(&Ends) -> f32| {
+        Line::through(&within().map(|ends| Vec2::new(ends.column, row(ends))).collect::<Vec<_>>())
+    };
+    Some((side(|ends| ends.rows.start)?, side(|ends| ends.rows.end)?))
+}
+
+/// The unbroken rows of a block that look like its `seed` rows.
+fn ends(strip: &Strip, block: usize, seed: Range<usize>) -> Option<Ends> {
+    let seed = seed.start.min(strip.height - 2)..seed.end.max(seed.start + 2).min(strip.height);
+    let slopes = |row: usize| &strip.slopes(row)[block * BLOCK..][..BLOCK];
+    let mut template = [0.0; BLOCK];
+    seed.clone().for_each(|row| add(&mut template, slopes(row)));
+    let (count, power) = (seed.len() as f32, dot(&template, &template));
+
+    // A row's correlation with the other seed rows, and its contrast as a share of theirs.
+    let likeness = |row: usize| {
+        let (own, shared) = (dot(slopes(row), slopes(row)), dot(slopes(row), &template));
+        let (with_others, others) =
+            if seed.contains(&row) { (shared - own, power - 2.0 * shared + own) } else { (shared, power) };
+        (with_others / (own * others).sqrt(), shared / power * count)
+    };
+    let is_bars = |&row: &usize| {
+        let (correlation, contrast) = likeness(row);
+        correlation > MIN_CORRELATION && contrast > MIN_CONTRAST
+    };
+    let alike: Vec<usize> = seed.clone().filter(is_bars).collect();
+    let (&first, &last) = (alike.first()?, alike.last().filter(|_| 2 * alike.len() > seed.len())?);
+    let first = (0..first).rev().take_while(is_bars).last().unwrap_or(first);
+    let last = (last + 1..strip.height).take_while(is_bars).last().unwrap_or(last);
+
+    // Each row is a mean over its height, so its contrast says how much of it the bars reach through.
+    let filled = |row: usize| if row < strip.height { likeness(row).1.max(0.0).min(1.0) } else { 0.0 };
+    let top = (first + 1) as f32 - filled(first) - filled(first.wrapping_sub(1));
+    let bottom = last as f32 + filled(last) + filled(last + 1);
+    Some(Ends {
+        column: (block * BLOCK + BLOCK / 2) as f32,
+        rows: top..bottom,
+        energy: power / (count * count),
+    })
+}
+
+/// How far right of the `template` a row lies, by one Lucas-Kanade step in each block that resembles it.
+fn misalignment(slopes: &[f32], template: &[f32], firsts: &[usize]) -> Option<Line> {
+    const MIN_BLOCKS: usize = 3;
+    let block_shift = |&first: &usize| {
+        let around = template.get(first.checked_sub(1)?..first + BLOCK + 1)?;
+        let (row, template) = (&slopes[first..][..BLOCK], &around[1..=BLOCK]);
+        let change: [f32; BLOCK] = std::array::from_fn(|i| (around[i + 2] - around[i]) / 2.0);
+        let (shared, power) = (dot(row, template), dot(template, template));
+        let gain = shared / power;
+        let shift = (dot(template, &change) - dot(row, &change) / gain) / dot(&change, &change);
+        let is_alike = shared > MIN_CORRELATION * (power * dot(row, row)).sqrt() && shift.is_finite();
+        is_alike.then(|| Vec2::new((first + BLOCK / 2) as f32, shift.clamp(-2.0, 2.0)))
+    };
+    let shifts: Vec<Vec2> = firsts.iter().filter_map(block_shift).collect();
+    Line::through(&shifts).filter(|_| shifts.len() >= MIN_BLOCKS.max(firsts.len() / 2))
+}
+
+fn add(totals: &mut [f32], values: &[f32]) {
+    totals.iter_mut().zip(values).for_each(|(total, value)| *total += value);
+}

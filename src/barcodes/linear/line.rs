@@ -1,0 +1,56 @@
+//! Small pieces of arithmetic: a robust straight line, a median, a sum.
+
+use std::ops::{Add, Mul};
+
+use glam::Vec2;
+
+/// The function `offset + slope * x`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Line {
+    pub offset: f32,
+    pub slope: f32,
+}
+
+impl Line {
+    /// The line through most of `points`, which are in order of x: the median slope between points a third of
+    /// the list apart or more, after Theil and Sen.
+    pub fn through(points: &[Vec2]) -> Option<Self> {
+        let apart = (points.len() / 3).max(2);
+        let pairs =
+            points.iter().enumerate().flat_map(|(i, a)| points.iter().skip(i + apart).map(move |b| b - a));
+        let slope = median(pairs.map(|step| step.y / step.x).collect()).unwrap_or(0.0);
+        let offset = median(points.iter().map(|point| point.y - slope * point.x).collect())?;
+        Some(Self { offset, slope })
+    }
+
+    pub fn at(self, x: f32) -> f32 {
+        self.offset + self.slope * x
+    }
+}
+
+impl Add for Line {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { offset: self.offset + other.offset, slope: self.slope + other.slope }
+    }
+}
+
+impl Mul<f32> for Line {
+    type Output = Self;
+
+    fn mul(self, factor: f32) -> Self {
+        Self { offset: self.offset * factor, slope: self.slope * factor }
+    }
+}
+
+pub(super) fn median(mut values: Vec<f32>) -> Option<f32> {
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// Adds in the order that vector instructions can.
+pub(super) fn sum(values: [f32; 8]) -> f32 {
+    let halves: [f32; 4] = std::array::from_fn(|i| values[i] + values[i + 4]);
+    (halves[0] + halves[2]) + (halves[1] + halves[3])
+}

@@ -1,0 +1,180 @@
+//! How a camera turns bars into a profile, estimated sample by sample with an extended Kalman filter.
+//!
+//! A sample is `paper + (ink - paper) * darkness`, where the darkness is the sum of the nearby bar edges,
+//! each spread by the blur. Position, scale, lighting, blur and ink spread all drift along the symbol,
+//! which covers perspective, curved packs, shadows and glare without a model for each.
+
+use std::array::from_fn;
+
+use crate::barcodes::linear::line::sum;
+
+/// Where the sample lies, in modules from the first bar.
+const PHASE: usize = 0;
+/// Modules per sample.
+const RATE: usize = 1;
+/// Change of the rate per sample.
+const BEND: usize = 2;
+const PAPER: usize = 3;
+/// Change of the paper's brightness per sample.
+const SHADING: usize = 4;
+const INK: usize = 5;
+/// The blur's standard deviation, in modules.
+const BLUR: usize = 6;
+/// How far each side of a bar lies outside its place, in modules.
+const SPREAD: usize = 7;
+const STATES: usize = 8;
+
+/// The edges that can touch one sample: the widest blur reaches over no more.
+pub(super) const EDGES: usize = 8;
+/// An edge's blur ends this many standard deviations away: it is a triweight, a Gaussian without tails.
+const BLUR_SUPPORT: f32 = 3.0;
+/// An edge further ahead than this many standard deviations changes a sample by under 1%.
+const BLUR_REACH: f32 = 2.2;
+/// Sampling alone blurs by the lower figure; past the upper one no symbol can be told from another.
+const BLUR_LIMITS: (f32, f32) = (0.25, 1.8);
+/// Beyond this a narrow bar or space would all but vanish.
+const MAX_SPREAD: f32 = 0.35;
+/// Printing and tracking misplace each edge by about this many modules.
+const EDGE_JITTER: f32 = 0.05;
+/// Errors follow Student's t with these degrees of freedom, so that a scratch costs a bounded amount.
+const ERROR_FREEDOM: f32 = 4.0;
+
+type Vector = [f32; STATES];
+
+/// What is assumed before the first sample. Brightness is 1 on paper and 0 on ink.
+#[derive(Clone, Copy)]
+pub(super) struct Prior {
+    /// The blur's standard deviation in modules.
+    pub blur: f32,
+    /// The standard deviation of whatever the model leaves unexplained.
+    pub noise: f32,
+    /// How fast everything may drift; 1 suits a flat, evenly lit label.
+    pub drift: f32,
+}
+
+/// How well one sample was foreseen.
+pub(super) struct Surprise {
+    /// Negative log likelihood, up to a constant.
+    pub cost: f32,
+    /// The squared error as a multiple of its expected value, with outliers capped.
+    pub error: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    mean: Vector,
+    covariance: [Vector; STATES],
+}
+
+/// The variance that each state gains per sample.
+pub(super) struct Drift(Vector);
+
+impl Drift {
+    /// For a symbol of `length` samples.
+    pub fn new(prior: Prior, length: f32) -> Self {
+        let bend = 0.2 / length.powf(1.5);
+        let deviations = [0.008, 0.0005, bend, 0.003, 0.0001, 0.003, 0.004, 0.002];
+        Self(deviations.map(|deviation| (deviation * prior.drift).powi(2)))
+    }
+}
+
+impl Camera {
+    /// A camera `lead` samples before a symbol of `modules` that spans about `length` samples.
+    /// `scale_error` is the relative standard deviation of that guess.
+    pub fn new(prior: Prior, lead: f32, length: f32, modules: f32, scale_error: f32) -> Self {
+        let rate = modules / length;
+        let mean = [-(lead + 1.0) * rate, rate, 0.0, 1.0, 0.0, 0.0, prior.blur, 0.0];
+        let deviations =
+            [0.2 + 0.3 * prior.blur, scale_error * rate, 0.0, 0.08, 0.002, 0.15, 0.25 * prior.blur, 0.08];
+        // Perspective narrows the modules at one end as much as it widens them at the other.
+        let mut tilt = [0.0; STATES];
+        tilt[RATE] = 0.06 * rate;
+        tilt[BEND] = -2.0 * tilt[RATE] / length;
+        let own = |i: usize, j: usize| if i == j { deviations[i] * deviations[i] } else { 0.0 };
+        Self { mean, covariance: from_fn(|i| from_fn(|j| own(i, j) + tilt[i] * tilt[j])) }
+    }
+
+    /// Where the current sample lies, in modules from the first bar.
+    pub fn phase(&self) -> f32 {
+        self.mean[PHASE]
+    }
+
+    /// Modules per sample.
+    pub fn rate(&self) -> f32 {
+        self.mean[RATE]
+    }
+
+    /// The furthest place, in modules, from which an edge shows in the current sample.
+    pub fn horizon(&self) -> f32 {
+        self.mean[PHASE] + BLUR_REACH * self.mean[BLUR]
+    }
+
+    /// Allows for an element whose width is only known to `modules`.
+    pub fn loosen(&mut self, modules: f32) {
+        self.covariance[PHASE][PHASE] += modules * modules;
+    }
+
+    /// Moves on to the next sample.
+    pub fn advance(&mut self, drift: &Drift) {
+        let step = |state: &mut Vector| {
+            state[PHASE] += state[RATE];
+            state[RATE] += state[BEND];
+            state[PAPER] += state[SHADING];
+        };
+        step(&mut self.mean);
+        for (to, from) in [(PHASE, RATE), (RATE, BEND), (PAPER, SHADING)] {
+            self.covariance[to] = from_fn(|j| self.covariance[to][j] + self.covariance[from][j]);
+        }
+        for (i, row) in self.covariance.iter_mut().enumerate() {
+            step(row);
+            row[i] += drift.0[i];
+        }
+    }
+
+    /// Learns from `sample`, given the latest `edges` (newest first) and whether a bar follows the newest.
+    pub fn observe(&mut self, sample: f32, edges: &[f32; EDGES], in_bar: bool, noise: f32) -> Surprise {
+        let (expected, gradient) = self.expect(edges, in_bar);
+        let mut gain = [0.0; STATES];
+        for state in [PHASE, PAPER, INK, BLUR, SPREAD] {
+            gain = from_fn(|j| gain[j] + gradient[state] * self.covariance[state][j]);
+        }
+        let variance = noise * noise
+            + (EDGE_JITTER * gradient[PHASE]).powi(2)
+            + sum(from_fn(|j| gain[j] * gradient[j])).max(0.0);
+        let miss = sample - expected;
+        let error = miss * miss / variance;
+        let tail = 1.0 + error / ERROR_FREEDOM;
+        let weight = (1.25 / tail).min(1.0) / variance;
+
+        self.mean = from_fn(|j| self.mean[j] + gain[j] * weight * miss);
+        for (row, factor) in self.covariance.iter_mut().zip(gain) {
+            *row = from_fn(|j| row[j] - factor * weight * gain[j]);
+        }
+        self.mean[BLUR] = self.mean[BLUR].clamp(BLUR_LIMITS.0, BLUR_LIMITS.1);
+        self.mean[SPREAD] = self.mean[SPREAD].clamp(-MAX_SPREAD, MAX_SPREAD);
+        Surprise { cost: 0.5 * (variance * tail.powi(ERROR_FREEDOM as i32 + 1)).ln(), error: error.min(9.0) }
+    }
+
+    /// The sample that `edges` would give, and its derivative by each state.
+    fn expect(&self, edges: &[f32; EDGES], in_bar: bool) -> (f32, Vector) {
+        let [phase, _, _, paper, _, ink, blur, spread] = self.mean;
+        let newest = if in_bar { 1.0 } else { -1.0 };
+        let darkens: [f32; EDGES] = from_fn(|i| if i % 2 == 0 { newest } else { -newest });
+        let scale = 1.0 / (BLUR_SUPPORT * blur);
+        let t: [f32; EDGES] =
+            from_fn(|i| ((phase - edges[i] + darkens[i] * spread) * scale).clamp(-1.0, 1.0));
+        let density: [f32; EDGES] = from_fn(|i| (1.0 - t[i] * t[i]).powi(3));
+        let integral = |t: f32| t * (1.0 + t * t * (-1.0 + t * t * (0.6 - t * t / 7.0)));
+
+        const NORM: f32 = 35.0 / 32.0;
+        let darkness = f32::from(in_bar) + NORM * sum(from_fn(|i| darkens[i] * integral(t[i])));
+        let steepness = (ink - paper) * NORM * scale;
+        let mut gradient = [0.0; STATES];
+        gradient[PHASE] = steepness * sum(from_fn(|i| darkens[i] * density[i]));
+        gradient[PAPER] = 1.0 - darkness;
+        gradient[INK] = darkness;
+        gradient[BLUR] = -steepness * BLUR_SUPPORT * sum(from_fn(|i| darkens[i] * density[i] * t[i]));
+        gradient[SPREAD] = steepness * sum(density);
+        (paper + (ink - paper) * darkness, gradient)
+    }
+}

@@ -1,0 +1,106 @@
+//! Brightness along a line across the bars, and a symbol's place on it.
+
+use super::symbology::LONG_QUIET_MODULES;
+use crate::barcodes::{Format, Payload};
+
+/// A margin narrower than this is no margin.
+const FLUSH_MODULES: f32 = 0.7;
+
+/// Brightness across the bars. Sample `i` covers the positions from `i` to `i + 1`.
+#[derive(Clone)]
+pub(super) struct Profile {
+    pub samples: Vec<f32>,
+    /// The strip's column at which the profile begins.
+    pub first_column: usize,
+    /// Whether the picture, and not just the strip, ends at each end of the profile.
+    pub meets_frame: [bool; 2],
+}
+
+/// A symbol that was read from a profile.
+#[derive(Clone)]
+pub(super) struct Symbol {
+    pub payload: Payload,
+    pub format: Format,
+    /// Its width in modules.
+    pub modules: f32,
+    /// Where its first and last bar lie. `start` is the greater if it is upside down.
+    pub start: f32,
+    pub end: f32,
+}
+
+impl Symbol {
+    /// Moves a symbol that spans 0 to 1, either way, to span `from` to `to`.
+    pub fn place(&mut self, from: f32, to: f32) {
+        [self.start, self.end] = [self.start, self.end].map(|at| from + at * (to - from));
+    }
+
+    /// The lower and the higher of its ends.
+    pub fn extent(&self) -> (f32, f32) {
+        (self.start.min(self.end), self.start.max(self.end))
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.extent().0 < other.extent().1 && other.extent().0 < self.extent().1
+    }
+
+    /// The width of a module in samples.
+    pub fn module(&self) -> f32 {
+        (self.end - self.start).abs() / self.modules
+    }
+}
+
+impl Profile {
+    pub fn length(&self) -> f32 {
+        self.samples.len() as f32
+    }
+
+    /// Moves a symbol from this profile's positions to the strip's columns, unless it may be what the
+    /// picture's edge has left of a longer one.
+    pub fn admit(&self, symbol: Symbol) -> Option<Symbol> {
+        let (from, to) = symbol.extent();
+        let margins = [from, self.length() - to].map(|room| room / symbol.module());
+        let least = match symbol.format {
+            Format::Itf => LONG_QUIET_MODULES,
+            Format::Ean8 | Format::UpcE => FLUSH_MODULES,
+            _ => f32::MIN,
+        };
+        // A picture that is the symbol and nothing else was made that way, not cut.
+        let is_whole = margins.iter().all(|&margin| margin >= least)
+            || self.meets_frame == [true; 2] && margins.iter().all(|&margin| margin < FLUSH_MODULES);
+        let shift = self.first_column as f32;
+        is_whole.then(|| Symbol { start: symbol.start + shift, end: symbol.end + shift, ..symbol })
+    }
+
+    /// `count` samples from `from` on, each the mean over one `step`. Past its ends the profile is `outside`.
+    pub fn resampled(&self, from: f32, step: f32, count: usize, outside: f32) -> Vec<f32> {
+        let mut total = 0.0;
+        let running = self.samples.iter().map(|sample| {
+            total += sample - outside;
+            total
+        });
+        let totals: Vec<f32> = [0.0].into_iter().chain(running).collect();
+        let half = step.abs().max(1.0) / 2.0;
+        let mean =
+            |at: f32| (interpolate(&totals, at + half) - interpolate(&totals, at - half)) / (2.0 * half);
+        (0..count).map(|index| outside + mean(from + index as f32 * step)).collect()
+    }
+
+    /// Restores narrow bars: adds `gain` times what averaging over `width` samples would take away.
+    pub fn sharpened(&self, width: f32, gain: f32) -> Self {
+        let at = |position| interpolate(&self.samples, position);
+        let sharpen = |(index, &sample): (usize, &f32)| {
+            let around = (at(index as f32 - width) + at(index as f32 + width)) / 2.0;
+            sample + gain * (sample - around)
+        };
+        Self { samples: self.samples.iter().enumerate().map(sharpen).collect(), ..*self }
+    }
+}
+
+/// The value at a fractional `index`, held level past both ends.
+pub(super) fn interpolate(values: &[f32], index: f32) -> f32 {
+    let last = values.len() - 1;
+    let index = index.clamp(0.0, last as f32);
+    let whole = index as u32 as usize;
+    let (low, high) = (values[whole.min(last)], values[(whole + 1).min(last)]);
+    low + (high - low) * (index - whole as f32)
+}

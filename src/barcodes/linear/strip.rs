@@ -1,0 +1,201 @@
+//! A region's crop, with its rows shifted and stretched until the bars stand upright.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::line::Line;
+use super::profile::interpolate;
+use crate::filters::{Crop, Plane};
+use crate::geometry::{Homography, Quad};
+
+/// Columns over which bars are compared between rows: about ten modules.
+pub(super) const BLOCK: usize = 32;
+/// The furthest that a bar is followed sideways from one row to the next, in columns.
+const MAX_SHIFT: usize = 3;
+/// Rows correlate at least this well where there are bars.
+pub(super) const MIN_CORRELATION: f32 = 0.55;
+
+/// How much of the picture around a region is fetched, and how finely.
+#[derive(Clone, Copy)]
+pub(super) struct Sampling {
+    /// What is added to each side, as a share of the region's length and height.
+    pub margin: Vec2,
+    /// Columns across the region, unless that is finer than half a pixel or coarser than its modules.
+    pub columns: f32,
+    /// Columns that one row is as high as. Its pixels are averaged along the bars by the GPU.
+    pub row_height: f32,
+    pub max_rows: f32,
+}
+
+/// A rectangle of a strip.
+#[derive(Clone)]
+pub(super) struct Area {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+impl Sampling {
+    /// The crop around `quad`, and where the quad lies in it.
+    pub fn plan(&self, quad: &Quad, module_px: f32) -> Option<(Crop, Area)> {
+        const MAX_COLUMNS: f32 = 2400.0;
+        const MIN_ROWS: f32 = 8.0;
+        let size_px = quad.size();
+        let for_modules = (2.5 / module_px).min(1.0) * size_px.x;
+        let columns =
+            self.columns.max(for_modules).min(2.0 * size_px.x).clamp(2.0 * BLOCK as f32, MAX_COLUMNS);
+        let rows = (size_px.y * columns / size_px.x / self.row_height).clamp(MIN_ROWS, self.max_rows);
+        let inner = Vec2::new(columns, rows).round();
+        let before = (inner * self.margin).round();
+        let size = (inner + 2.0 * before).as_uvec2();
+        let to_source =
+            Homography::from_rectangle(inner, quad)? * Homography::scale_and_shift(Vec2::ONE, -before);
+
+        let crop = Crop::new(to_source, size.with_x(size.x.next_multiple_of(BLOCK as u32)));
+        // A bilinear tap averages two pixels.
+        let taps = size_px.y / inner.y / (2 << crop.level) as f32;
+        let (from, to) = (before.as_usizevec2(), (before + inner).as_usizevec2());
+        let area = Area { columns: from.x..to.x, rows: from.y..to.y };
+        size_px.is_finite().then(|| (crop.averaged(taps.round().clamp(1.0, 4.0) as u32), area))
+    }
+}
+
+pub(super) struct Strip {
+    pub width: usize,
+    pub height: usize,
+    to_source: Homography,
+    crop: Vec<f32>,
+    /// For each row of the crop, the positions that lie inside the picture.
+    inside: Vec<Range<f32>>,
+    /// For each row, how far right of its upright place each position lies in the crop.
+    shifts: Vec<Line>,
+    levels: Vec<f32>,
+    slopes: Vec<f32>,
+}
+
+impl Strip {
+    /// Straightens the bars in `area` as a fan of lines, which is exact for a flat label in perspective.
+    /// `None` if no bars run through its rows.
+    pub fn new(plane: &Plane, to_source: Homography, frame: UVec2, area: &Area) -> Option<Self> {
+        let (width, height) = (plane.width, plane.height);
+        let crop: Vec<f32> = plane.levels.iter().map(|&level| f32::from(level)).collect();
+        let mut slopes = vec![0.0; crop.len()];
+        let part = area.rows.start * width..area.rows.end * width;
+        differentiate(&crop[part.clone()], &mut slopes[part.clone()]);
+        let lean = lean(&slopes[part], width, area)?;
+
+        let inside =
+            (0..height).map(|row| inside_frame(to_source, row as f32 + 0.5, frame.as_vec2())).collect();
+        let (shifts, levels) = (vec![Line::default(); height], vec![0.0; crop.len()]);
+        let mut strip = Self { width, height, to_source, crop, inside, shifts, levels, slopes };
+        let middle = (area.rows.start + area.rows.end - 1) as f32 / 2.0;
+        for row in 0..height {
+            strip.set_shift(row, lean * (row as f32 - middle));
+        }
+        Some(strip)
+    }
+
+    pub fn levels(&self, row: usize) -> &[f32] {
+        &self.levels[row * self.width..][..self.width]
+    }
+
+    /// The row's derivative, which is blind to lighting. It is 0 outside the picture.
+    pub fn slopes(&self, row: usize) -> &[f32] {
+        &self.slopes[row * self.width..][..self.width]
+    }
+
+    /// The row's columns that lie inside the picture.
+    pub fn visible(&self, row: usize) -> Range<usize> {
+        let (shift, inside) = (self.shifts[row], &self.inside[row]);
+        let column = |at: f32| (((at - shift.offset) / (1.0 + shift.slope)).round() as usize).min(self.width);
+        column(inside.start)..column(inside.end).max(column(inside.start))
+    }
+
+    /// The point of the picture that the straightened strip shows at `point`.
+    pub fn to_source(&self, point: Vec2) -> Vec2 {
+        let shift = self.shifts[(point.y as usize).min(self.height - 1)];
+        self.to_source.apply(point + Vec2::X * shift.at(point.x))
+    }
+
+    pub fn shift(&self, row: usize) -> Line {
+        self.shifts[row]
+    }
+
+    pub fn set_shift(&mut self, row: usize, shift: Line) {
+        self.shifts[row] = shift;
+        let (part, visible) = (row * self.width..(row + 1) * self.width, self.visible(row));
+        let (crop, levels) = (&self.crop[part.clone()], &mut self.levels[part.clone()]);
+        // Within a few columns the shift is as good as constant, which lets them move together.
+        const GROUP: usize = 8;
+        for (group, levels) in levels.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+            let first = (group * GROUP) as f32;
+            let from = first + shift.at(first + GROUP as f32 / 2.0);
+            let (whole, share) = (from as usize, from - (from as i32) as f32);
+            *levels = match crop.get(whole..).and_then(<[f32]>::first_chunk::<{ GROUP + 1 }>) {
+                Some(near) if from >= 0.0 => {
+                    std::array::from_fn(|i| near[i] + (near[i + 1] - near[i]) * share)
+                }
+                _ => std::array::from_fn(|i| interpolate(crop, from + i as f32)),
+            };
+        }
+        let slopes = &mut self.slopes[part];
+        differentiate(levels, slopes);
+        slopes[..visible.start].fill(0.0);
+        slopes[visible.end..].fill(0.0);
+    }
+}
+
+/// A derivative wide enough to lift blurred bars out of the noise.
+fn differentiate(levels: &[f32], slopes: &mut [f32]) {
+    for (slope, near) in slopes[2..].iter_mut().zip(levels.windows(5)) {
+        *slope = (near[3] + near[4]) - (near[0] + near[1]);
+    }
+}
+
+/// The sum of products, in the order that vector instructions can add. Lengths are multiples of 8.
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
+    }
+    super::line::sum(sums)
+}
+
+/// How many columns the bars move right per row, as a function of the column.
+fn lean(slopes: &[f32], width: usize, area: &Area) -> Option<Line> {
+    let rows: Vec<&[f32]> = slopes.chunks(width).collect();
+    let block_lean = |first: usize| {
+        let (mut energy, mut matches) = (0.0, [0.0; 2 * MAX_SHIFT + 1]);
+        for pair in rows.windows(2) {
+            let (above, below) =
+                (&pair[0][first..][..BLOCK], &pair[1][first - MAX_SHIFT..][..BLOCK + 2 * MAX_SHIFT]);
+            energy += dot(above, above);
+            for (shift, total) in matches.iter_mut().enumerate() {
+                *total += dot(above, &below[shift..][..BLOCK]);
+            }
+        }
+        let peak = (1..2 * MAX_SHIFT).max_by(|&a, &b| matches[a].total_cmp(&matches[b]))?;
+        let [before, top, after] = [matches[peak - 1], matches[peak], matches[peak + 1]];
+        let shift = peak as f32 - MAX_SHIFT as f32 + (after - before) / (2.0 * (2.0 * top - before - after));
+        let is_bars = top > MIN_CORRELATION * energy && top > before.max(after);
+        is_bars.then(|| Vec2::new((first + BLOCK / 2) as f32, shift))
+    };
+    let firsts =
+        area.columns.start.max(MAX_SHIFT)..area.columns.end.min(width - MAX_SHIFT).saturating_sub(BLOCK - 1);
+    let leans: Vec<Vec2> = firsts.step_by(BLOCK).filter_map(block_lean).collect();
+    Line::through(&leans)
+}
+
+/// The positions along a row of the crop that `to_source` takes into a picture of size `frame`.
+fn inside_frame(to_source: Homography, y: f32, frame: Vec2) -> Range<f32> {
+    let (step, origin) = (to_source.0.x_axis, to_source.0 * Vec3::new(0.0, y, 1.0));
+    let sides = [Vec3::X, Vec3::Y, Vec3::new(-1.0, 0.0, frame.x), Vec3::new(0.0, -1.0, frame.y)];
+    sides.iter().fold(f32::MIN..f32::MAX, |inside, side| {
+        let crossing = -side.dot(origin) / side.dot(step);
+        if side.dot(step).is_sign_positive() {
+            inside.start.max(crossing)..inside.end
+        } else {
+            inside.start..inside.end.min(crossing)
+        }
+    })
+}
