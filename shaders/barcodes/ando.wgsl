@@ -1,4 +1,4 @@
-// Ando's edge and corner measures under a Gaussian window of 3×3 cells (see structure.wgsl), each
+// Ando's edge and corner measures under a Gaussian window of 3×3 cells (see cell.wgsl), each
 // weighted by how densely the window is printed. The result:
 //   r: likeness to bars     g: likeness to a grid of modules
 //   b: the bars' normal in half turns where r > g, else the grid's direction in quarter turns
@@ -7,29 +7,28 @@
 const TAU = 6.2831853;
 // A Gaussian of 1.3 cells: the centre's weight, then a neighbour's.
 const WINDOW = vec2f(0.4, 0.3);
-// Ando's epsilon, in (levels a pixel)²: fainter gradients than this are rounding and JPEG noise.
-const EPSILON = 0.5;
 // Added to a window's range of greys, so that a flat window is not dense.
-const RANGE_FLOOR = 4.0;
+const RANGE_FLOOR = 4.0 / 255.0;
 // Shading and lone blurred edges stay under the first density; bars in focus pass the second.
 const BAR_DENSITY = vec2f(0.03, 0.14);
 // The density of random modules two to five pixels wide.
 const GRID_DENSITY = 0.25;
 // The range of greys that earns half the weight.
-const HALF_CONTRAST = 20.0;
+const HALF_CONTRAST = 20.0 / 255.0;
 // What a fully saturated colour loses. The paper cuts at a chroma of 0.25, which loses coloured codes.
 const CHROMA_PENALTY = 0.4;
 
 // One cell's share of the window's sums, and in the last column the extremes of its greys.
-fn cell(p: vec2i, weight: f32) -> mat4x4f {
+fn share(p: vec2i, weight: f32) -> mat4x4f {
     let texel = cells_at(p);
-    let second = unpack2x16float(texel.x);
-    let spread = unpack2x16float(texel.z);
-    let grays = vec4f((vec4u(texel.w) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u));
+    let directions = cell_directions(texel);
+    let grays = cell_grays(texel);
+    let spreads = cell_spreads(texel);
+    let energy = spreads.x * spreads.x;
     return mat4x4f(
-        weight * vec4f(second, unpack2x16float(texel.y)),
-        weight * vec4f(spread, grays.zw),
-        weight * vec4f(second / (spread.x + EPSILON), sqrt(spread.x), 0.0),
+        weight * (energy + EPSILON) * directions,
+        weight * vec4f(energy, spreads.y, grays.zw),
+        weight * vec4f(directions.xy, spreads.x, 0.0),
         vec4f(-grays.x, grays.y, 0.0, 0.0),
     );
 }
@@ -40,7 +39,7 @@ fn gather(a: mat4x4f, b: mat4x4f, c: mat4x4f) -> mat4x4f {
 
 fn window_row(p: vec2i, weight: f32) -> mat4x4f {
     let side = weight * WINDOW.y;
-    return gather(cell(p - vec2i(1, 0), side), cell(p, weight * WINDOW.x), cell(p + vec2i(1, 0), side));
+    return gather(share(p - vec2i(1, 0), side), share(p, weight * WINDOW.x), share(p + vec2i(1, 0), side));
 }
 
 fn shade(at: vec2f) -> vec4f {
@@ -68,6 +67,6 @@ fn shade(at: vec2f) -> vec4f {
     let is_bars = bars > grid;
     let direction = select(fourth, second, is_bars);
     let right_angles = select(saturate(0.5 + 1.5 * length(fourth) / (energy + EPSILON)), 1.0, is_bars);
-    let weight = right_angles * range / (range + HALF_CONTRAST) * (1.0 - CHROMA_PENALTY * sums[1].w / 255.0);
-    return vec4f(bars, grid, fract(atan2(direction.y, direction.x + 1e-6) / TAU), weight);
+    let weight = right_angles * range / (range + HALF_CONTRAST) * (1.0 - CHROMA_PENALTY * sums[1].w);
+    return vec4f(bars, grid, fract(atan2(direction.y, direction.x + 1e-12) / TAU), weight);
 }

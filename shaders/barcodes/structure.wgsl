@@ -1,12 +1,6 @@
-// Sums up one cell of 8×8 pixels: the structure matrix of its 4×4 central gradients, and its greys.
-// Each pixel is loaded once and one fragment is written for 64, which is what makes the search cheap.
-//
-// A gradient g is taken as a complex number. The mean of |g|² and of g² are the structure matrix's
-// trace and (Cxx - Cyy, 2 Cxy); g⁴ / |g|² also folds perpendicular edges together, so its mean points
-// along a 2D code's grid. The result, in 8-bit levels:
-//   x: g² as two halves             y: g⁴ / |g|² as two halves
-//   z: |g|² and the greys' standard deviation as halves
-//   w: the least, greatest and mean grey, and the chroma, as bytes
+// Sums up a cell (see cell.wgsl): the structure matrix of its 4×4 central gradients, and its greys.
+// Each grey is loaded once and one fragment is written for 64, which is what makes the search cheap.
+// The importer supplies `gray_block(corner) -> mat4x4f`, 4×4 greys by rows, and `chroma_at(corner)`.
 
 // Farid and Simoncelli's 5-tap pair, from the centre outwards.
 const PREFILTER = vec3f(0.426375, 0.249153, 0.037659);
@@ -20,69 +14,69 @@ fn derivative(a: vec4f, b: vec4f, d: vec4f, e: vec4f) -> vec4f {
     return DERIVATIVE.x * (d - b) + DERIVATIVE.y * (e - a);
 }
 
-fn four_grays(p: vec2i) -> vec4f {
-    let first = vec2f(luma(source_at(p)), luma(source_at(p + vec2i(1, 0))));
-    return vec4f(first, luma(source_at(p + vec2i(2, 0))), luma(source_at(p + vec2i(3, 0))));
-}
-
 fn mean_of(v: vec4f) -> f32 {
     return dot(v, vec4f(0.25));
 }
 
-// A row's four prefiltered greys, its four derivatives, and (-least, greatest, mean, mean square).
-fn filter_row(corner: vec2i, y: i32) -> mat3x4f {
-    let a = four_grays(corner + vec2i(0, y));
-    let e = four_grays(corner + vec2i(4, y));
+// The four prefiltered greys and the four derivatives of the row whose halves are `a` and `e`.
+fn filter_row(a: vec4f, e: vec4f) -> mat2x4f {
     let b = vec4f(a.yzw, e.x);
     let d = vec4f(a.w, e.xyz);
-    let pairs = max(vec4f(-min(a.xy, a.zw), max(a.xy, a.zw)), vec4f(-min(e.xy, e.zw), max(e.xy, e.zw)));
-    let grays = vec4f(max(pairs.xz, pairs.yw), mean_of(a + e) / 2.0, mean_of(a * a + e * e) / 2.0);
-    return mat3x4f(prefilter(a, b, vec4f(a.zw, e.xy), d, e), derivative(a, b, d, e), grays);
+    return mat2x4f(prefilter(a, b, vec4f(a.zw, e.xy), d, e), derivative(a, b, d, e));
 }
 
 // The means of g² and g⁴ / |g|² over one row of gradients, then that of |g|².
-fn moments(a: mat3x4f, b: mat3x4f, c: mat3x4f, d: mat3x4f, e: mat3x4f) -> mat2x4f {
+fn moments(a: mat2x4f, b: mat2x4f, c: mat2x4f, d: mat2x4f, e: mat2x4f) -> mat2x4f {
     let gx = prefilter(a[1], b[1], c[1], d[1], e[1]);
     let gy = derivative(a[0], b[0], d[0], e[0]);
     let energy = gx * gx + gy * gy;
     let real = gx * gx - gy * gy;
     let imaginary = 2.0 * gx * gy;
-    let cosine = real / (energy + 1e-9);
+    let cosine = real / (energy + 1e-12);
     let fourth = vec2f(mean_of(2.0 * real * cosine - energy), mean_of(2.0 * imaginary * cosine));
     return mat2x4f(vec4f(mean_of(real), mean_of(imaginary), fourth), vec4f(mean_of(energy)));
 }
 
-fn combine(a: vec4f, b: vec4f) -> vec4f {
-    return vec4f(max(a.xy, b.xy), (a.zw + b.zw) / 2.0);
-}
-
-fn chroma(corner: vec2i) -> f32 {
-    let color = (source_at(corner + vec2i(1, 2)).rgb + source_at(corner + vec2i(6, 5)).rgb) / 2.0;
-    return max(color.r, max(color.g, color.b)) - min(color.r, min(color.g, color.b));
+// A block's negated least grey, its greatest, its mean and its mean square.
+fn block_grays(m: mat4x4f) -> vec4f {
+    let least = min(min(m[0], m[1]), min(m[2], m[3]));
+    let greatest = max(max(m[0], m[1]), max(m[2], m[3]));
+    let pairs = max(vec4f(-least.xy, greatest.xy), vec4f(-least.zw, greatest.zw));
+    let squares = m[0] * m[0] + m[1] * m[1] + m[2] * m[2] + m[3] * m[3];
+    return vec4f(max(pairs.xz, pairs.yw), vec2f(mean_of(m[0] + m[1] + m[2] + m[3]), mean_of(squares)) / 4.0);
 }
 
 fn shade(at: vec2f) -> vec4u {
     let corner = 8 * vec2i(at);
-    let r0 = filter_row(corner, 0);
-    let r1 = filter_row(corner, 1);
-    let r2 = filter_row(corner, 2);
-    let r3 = filter_row(corner, 3);
-    let r4 = filter_row(corner, 4);
-    let r5 = filter_row(corner, 5);
-    let r6 = filter_row(corner, 6);
-    let r7 = filter_row(corner, 7);
+    let top_left = gray_block(corner);
+    let top_right = gray_block(corner + vec2i(4, 0));
+    let bottom_left = gray_block(corner + vec2i(0, 4));
+    let bottom_right = gray_block(corner + vec2i(4, 4));
 
+    let r0 = filter_row(top_left[0], top_right[0]);
+    let r1 = filter_row(top_left[1], top_right[1]);
+    let r2 = filter_row(top_left[2], top_right[2]);
+    let r3 = filter_row(top_left[3], top_right[3]);
+    let r4 = filter_row(bottom_left[0], bottom_right[0]);
+    let r5 = filter_row(bottom_left[1], bottom_right[1]);
+    let r6 = filter_row(bottom_left[2], bottom_right[2]);
+    let r7 = filter_row(bottom_left[3], bottom_right[3]);
     let upper = moments(r0, r1, r2, r3, r4) + moments(r1, r2, r3, r4, r5);
     let lower = moments(r2, r3, r4, r5, r6) + moments(r3, r4, r5, r6, r7);
-    let gradients = (upper + lower) * (255.0 * 255.0 / 4.0);
-    let top = combine(combine(r0[2], r1[2]), combine(r2[2], r3[2]));
-    let grays = combine(top, combine(combine(r4[2], r5[2]), combine(r6[2], r7[2])));
-    let deviation = 255.0 * sqrt(max(grays.w - grays.z * grays.z, 0.0));
-    let bytes = vec4u(255.0 * vec4f(-grays.x, grays.yz, chroma(corner)) + 0.5) << vec4u(0u, 8u, 16u, 24u);
-    return vec4u(
-        pack2x16float(gradients[0].xy),
-        pack2x16float(gradients[0].zw),
-        pack2x16float(vec2f(gradients[1].x, deviation)),
-        bytes.x | bytes.y | bytes.z | bytes.w,
+    let gradients = (upper + lower) * 0.25;
+    let energy = gradients[1].x;
+
+    let a = block_grays(top_left);
+    let b = block_grays(top_right);
+    let c = block_grays(bottom_left);
+    let d = block_grays(bottom_right);
+    let extremes = max(max(a.xy, b.xy), max(c.xy, d.xy));
+    let means = (a.zw + b.zw + c.zw + d.zw) / 4.0;
+    let variance = max(means.y - means.x * means.x, 0.0);
+    return pack_cell(
+        gradients[0] / (energy + EPSILON),
+        vec4f(-extremes.x, extremes.y, means.x, chroma_at(corner + 4)),
+        sqrt(vec2f(energy, variance)),
+        vec4f(a.z, b.z, c.z, d.z),
     );
 }

@@ -14,10 +14,8 @@ use crate::filters::Frame;
 use crate::geometry::Quad;
 use crate::gpu::Result;
 
-/// The side of a map's cell, in pixels of the pyramid level that it was made from.
+/// The side of a map's cell, in pixels of the scale that it was made at.
 const CELL_PX: u32 = 8;
-/// The coarsest map still has room for a small code: this many cells on its longer and shorter side.
-const MIN_MAP_CELLS: [u32; 2] = [7, 3];
 /// Regions that score less are not worth a crop even when nothing else was found.
 const MIN_SCORE: f32 = 0.1;
 /// Bounds the quadratic steps that follow; a picture of several hundred codes stays below it.
@@ -27,13 +25,9 @@ const MAX_CANDIDATES: usize = 2048;
 pub(super) struct Saliency(Vec<Map>);
 
 impl Saliency {
-    /// Runs the passes on each pyramid level and reads all their maps in one round trip.
+    /// Runs the passes at each scale and reads all their maps in one round trip.
     pub async fn of(frame: &Frame) -> Result<Self> {
-        let (longer, shorter) = (frame.size().max_element() / CELL_PX, frame.size().min_element() / CELL_PX);
-        let has_room =
-            |&level: &u32| longer >> level >= MIN_MAP_CELLS[0] && shorter >> level >= MIN_MAP_CELLS[1];
-        let levels = std::iter::once(0).chain((1..).take_while(has_room));
-        let images: Vec<_> = levels.map(|level| maps::saliency(frame, level)).collect();
+        let images = maps::saliency(frame);
         let reads: Vec<_> = images.iter().map(|image| (image, image.size().y)).collect();
         let maps = frame.gpu().start_read(&reads)?.finish().await?;
         Ok(Self((0..).zip(&maps).map(|(level, map)| Map::new(map, (CELL_PX << level) as f32)).collect()))
