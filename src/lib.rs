@@ -25,6 +25,8 @@ pub mod lines;
 pub mod markers;
 #[cfg(feature = "synth")]
 pub mod synth;
+#[cfg(feature = "vision")]
+mod tracking;
 #[cfg(target_family = "wasm")]
 mod web;
 

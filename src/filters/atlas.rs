@@ -137,8 +137,8 @@ fn cut(sheet: &Pixels, at: UVec2, size: UVec2) -> Plane {
 }
 
 impl Frame {
-    /// Each of `crops` in grey, perspective-correct, from one round trip.
-    pub async fn crops(&self, crops: &[Crop]) -> Result<Vec<Plane>> {
+    /// Each of `crops` in grey, perspective-correct, from one round trip. The GPU starts at once.
+    pub fn crops(&self, crops: &[Crop]) -> impl Future<Output = Result<Vec<Plane>>> + use<> {
         let sheets = pack(crops);
         let images: Vec<Image> = sheets.iter().map(|sheet| sheet.draw(self, crops)).collect();
         if let Some((image, sheet)) = images.iter().zip(&sheets).max_by_key(|(_, sheet)| sheet.rows) {
@@ -146,16 +146,16 @@ impl Frame {
             self.show("atlas", &Unpack { packed: image.clone() }.pass().render(size, Format::R8));
         }
         let reads: Vec<_> = images.iter().zip(&sheets).map(|(image, sheet)| (image, sheet.rows)).collect();
-        let readback = self.gpu().start_read(&reads)?;
-        drop(images);
-
-        let mut planes = Vec::with_capacity(crops.len());
-        for (sheet, pixels) in sheets.iter().zip(readback.finish().await?) {
-            planes.extend(
-                sheet.places.iter().map(|&(index, at)| (index, cut(&pixels, at, crops[index].pixels()))),
-            );
+        let readback = self.gpu().start_read(&reads);
+        let sizes: Vec<UVec2> = crops.iter().map(Crop::pixels).collect();
+        async move {
+            let mut planes = Vec::with_capacity(sizes.len());
+            for (sheet, pixels) in sheets.iter().zip(readback?.finish().await?) {
+                planes
+                    .extend(sheet.places.iter().map(|&(index, at)| (index, cut(&pixels, at, sizes[index]))));
+            }
+            planes.sort_unstable_by_key(|(index, _)| *index);
+            Ok(planes.into_iter().map(|(_, plane)| plane).collect())
         }
-        planes.sort_unstable_by_key(|(index, _)| *index);
-        Ok(planes.into_iter().map(|(_, plane)| plane).collect())
     }
 }

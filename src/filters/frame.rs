@@ -73,6 +73,12 @@ impl Frame {
         self.halves[above as usize].get_or_init(halve).clone()
     }
 
+    /// A frame whose source is this one's `level`.
+    pub fn reduced(&self, level: u32) -> Self {
+        let frame = Self::new(&self.gpu, self.level(level));
+        if self.is_inspected() { frame.inspected() } else { frame }
+    }
+
     /// Whether anyone looks at what is given to [`lap`](Self::lap) and [`show`](Self::show).
     pub fn is_inspected(&self) -> bool {
         self.trace.is_some()

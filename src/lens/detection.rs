@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::filters::Lap;
+use super::{Options, Quality, Tracked};
+use crate::filters::{Frame, Lap};
 use crate::gpu::{Backend, Cost, Image};
 
 /// What was found in one picture. Coordinates are in its pixels, from its top-left corner.
@@ -28,9 +29,19 @@ pub struct Detection {
     /// Lines, best first.
     #[cfg(feature = "lines")]
     pub lines: Vec<crate::lines::Line>,
+    /// In video, what is seen for the first time since it last left.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entered: Vec<Tracked>,
+    /// In video, what has been gone for a moment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<Tracked>,
+    /// With [`Options::count`], the codes that this frame adds to the count.
+    #[cfg(feature = "barcodes")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counted: Vec<crate::barcodes::Barcode>,
     /// What it cost.
     pub timing: Timing,
-    /// Each stage's image, if [`Options::inspect`](super::Options::inspect) is on.
+    /// Each stage's image, if [`Options::inspect`] is on.
     #[serde(skip)]
     pub stages: Vec<(&'static str, Image)>,
 }
@@ -54,7 +65,10 @@ pub struct Timing {
     pub fragments: u64,
     /// Textures, buffers and pipelines made: none once warm.
     pub allocations: u32,
-    /// Each stage's time, if [`Options::inspect`](super::Options::inspect) is on.
+    /// In video, how much work the frame got.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Quality>,
+    /// Each stage's time, if [`Options::inspect`] is on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub laps: Vec<Lap>,
 }
@@ -73,9 +87,32 @@ impl Detection {
             markers: Vec::new(),
             #[cfg(feature = "lines")]
             lines: Vec::new(),
+            entered: Vec::new(),
+            left: Vec::new(),
+            #[cfg(feature = "barcodes")]
+            counted: Vec::new(),
             timing: Timing::default(),
             stages: Vec::new(),
         }
+    }
+
+    pub(super) fn add_trace(&mut self, frame: Frame) {
+        let (laps, stages) = frame.into_trace();
+        self.timing.laps.extend(laps);
+        self.stages.extend(stages);
+    }
+
+    pub(super) fn estimate_poses(&mut self, options: &Options) {
+        #[cfg(feature = "markers")]
+        if let Some(options) = &options.markers {
+            crate::markers::estimate_poses(&mut self.markers, (self.width, self.height).into(), options);
+        }
+    }
+
+    #[cfg(feature = "barcodes")]
+    pub(super) fn drop_read_regions(&mut self) {
+        self.regions
+            .retain(|region| !self.barcodes.iter().any(|code| code.corners.coincides(&region.corners)));
     }
 
     pub(super) fn costing(self, cost: Cost) -> Self {
@@ -87,7 +124,7 @@ impl Detection {
             passes: cost.passes,
             fragments: cost.fragments,
             allocations: cost.allocations,
-            laps: self.timing.laps,
+            ..self.timing
         };
         Self { timing, ..self }
     }

@@ -3,24 +3,33 @@
 mod detection;
 mod error;
 mod options;
+mod pace;
+mod sightings;
 mod source;
 mod tiles;
+mod turns;
+mod video;
+
+use std::sync::{Arc, Mutex};
 
 use futures_lite::future::zip;
 
 pub use detection::{Detection, Timing};
 pub use error::{Error, MAX_PIXELS, MAX_SIDE, check_size};
 pub use options::Options;
+pub use pace::Quality;
+pub use sightings::Tracked;
 pub use source::Source;
 pub use tiles::Part;
 
 use crate::filters::{Frame, flatten};
-use crate::gpu::{self, Backend, Gpu, metered};
+use crate::gpu::{self, Backend, Gpu, lock, metered};
 
-/// Searches pictures for barcodes, markers and lines.
+/// Searches pictures and videos for barcodes, markers and lines.
 pub struct Lens {
     gpu: Option<Gpu>,
-    options: Options,
+    options: Mutex<Arc<Options>>,
+    video: video::Video,
     #[cfg(feature = "lines")]
     line_finder: crate::lines::Finder,
 }
@@ -41,24 +50,32 @@ impl Lens {
 
     /// A lens that reads barcodes on the CPU: slower, and it misses more.
     pub fn without_gpu(options: Options) -> Result<Self, Error> {
-        #[cfg(feature = "markers")]
-        if options.markers.is_some() {
-            return Err(Error::NeedsGpu);
-        }
-        #[cfg(feature = "lines")]
-        if options.lines.is_some() {
-            return Err(Error::NeedsGpu);
-        }
-        Ok(Self::on(None, options))
+        let lens = Self::on(None, Options::default());
+        lens.configure(options)?;
+        Ok(lens)
     }
 
     fn on(gpu: Option<Gpu>, options: Options) -> Self {
         Self {
             gpu,
-            options,
+            options: Mutex::new(Arc::new(options)),
+            video: Default::default(),
             #[cfg(feature = "lines")]
             line_finder: Default::default(),
         }
+    }
+
+    /// Changes the jobs from the next picture on. Tracks carry on.
+    pub fn configure(&self, options: Options) -> Result<(), Error> {
+        if self.gpu.is_none() && options.needs_gpu() {
+            return Err(Error::NeedsGpu);
+        }
+        *lock(&self.options) = Arc::new(options);
+        Ok(())
+    }
+
+    fn options(&self) -> Arc<Options> {
+        lock(&self.options).clone()
     }
 
     /// The lens's device, if it has one.
@@ -75,67 +92,76 @@ impl Lens {
     /// machine's speed.
     pub async fn detect(&self, source: &impl Source) -> Result<Detection, Error> {
         check_size(source.size())?;
-        let (found, cost) = metered(self.search_still(source)).await;
+        let (found, cost) = metered(self.search_still(source, &self.options())).await;
         Ok(found?.costing(cost))
     }
 
-    async fn search_still(&self, source: &impl Source) -> gpu::Result<Detection> {
+    async fn search_still(&self, source: &impl Source, options: &Options) -> gpu::Result<Detection> {
         let size = source.size();
-        let mut all = Detection::empty(size, self.backend());
-        if size.min_element() == 0 {
-            return Ok(all);
-        }
-        let Some(gpu) = &self.gpu else {
-            #[cfg(feature = "barcodes")]
-            if let Some(options) = &self.options.barcodes {
-                all.barcodes = crate::barcodes::scan_without_gpu(&source.gray()?, options).barcodes;
-            }
-            return Ok(all);
+        let Some(gpu) = self.gpu().filter(|_| size.min_element() > 0) else {
+            return self.search_without_gpu(source, options);
         };
+        let mut found = Detection::empty(size, self.backend());
         // Tiles come first, because their corners are the more exact.
         let overview = tiles::overview(size, gpu.max_side());
-        let tiles = tiles::tiles(size, gpu.max_side()).filter(|_| overview.shrink > 1);
-        for part in tiles.chain([overview]) {
-            let image = source.upload(gpu, part).await?;
-            let frame = Frame::new(gpu, if source.has_alpha() { flatten(&{ image }) } else { image });
-            all.absorb(self.search(frame, part == overview).await?, part);
+        for part in tiles::tiles(size, gpu.max_side()).filter(|_| overview.shrink > 1).chain([overview]) {
+            let frame = frame_of(gpu, source, part, options).await?;
+            // While one job works on the CPU, the others' passes run on the GPU.
+            let shapes = self.find_shapes(&frame, options, part == overview);
+            let (codes, shapes) = zip(self.read_barcodes(&frame, options), shapes).await;
+            found.absorb(codes?, part);
+            found.absorb(shapes?, part);
+            if part == overview {
+                found.add_trace(frame);
+            }
         }
-        #[cfg(feature = "markers")]
-        if let Some(options) = &self.options.markers {
-            crate::markers::estimate_poses(&mut all.markers, size, options);
-        }
-        Ok(all)
+        found.estimate_poses(options);
+        Ok(found)
     }
 
-    /// Runs the jobs side by side: while one works on the CPU, the others' passes run on the GPU.
-    async fn search(&self, frame: Frame, with_lines: bool) -> gpu::Result<Detection> {
-        let frame = if self.options.inspect { frame.inspected() } else { frame };
+    fn search_without_gpu(&self, source: &impl Source, options: &Options) -> gpu::Result<Detection> {
+        let mut found = Detection::empty(source.size(), self.backend());
+        #[cfg(feature = "barcodes")]
+        if let Some(options) = options.barcodes.as_ref().filter(|_| source.size().min_element() > 0) {
+            found.barcodes = crate::barcodes::scan_without_gpu(&source.gray()?, options).barcodes;
+        }
+        Ok(found)
+    }
+
+    async fn read_barcodes(&self, frame: &Frame, options: &Options) -> gpu::Result<Detection> {
         let mut found = Detection::empty(frame.size(), self.backend());
-        let barcodes = async {
-            #[cfg(feature = "barcodes")]
-            if let Some(options) = &self.options.barcodes {
-                let scan = crate::barcodes::scan(&frame, options).await?;
-                (found.barcodes, found.regions) = (scan.barcodes, scan.regions);
+        #[cfg(feature = "barcodes")]
+        if let Some(options) = &options.barcodes {
+            let scan = crate::barcodes::scan(frame, options).await?;
+            (found.barcodes, found.regions) = (scan.barcodes, scan.regions);
+        }
+        Ok(found)
+    }
+
+    /// Markers, and lines if the frame shows the whole picture.
+    async fn find_shapes(&self, frame: &Frame, options: &Options, is_whole: bool) -> gpu::Result<Detection> {
+        let mut found = Detection::empty(frame.size(), self.backend());
+        let markers = async {
+            #[cfg(feature = "markers")]
+            if let Some(options) = &options.markers {
+                found.markers = crate::markers::detect(frame, options).await?;
             }
             gpu::Result::Ok(())
         };
-        let markers = async {
-            #[cfg(feature = "markers")]
-            if let Some(options) = &self.options.markers {
-                found.markers = crate::markers::detect(&frame, options).await?;
-            }
-            Ok(())
-        };
         let lines = async {
             #[cfg(feature = "lines")]
-            if let Some(options) = self.options.lines.as_ref().filter(|_| with_lines) {
-                found.lines = self.line_finder.find(&frame, options).await?;
+            if let Some(options) = options.lines.as_ref().filter(|_| is_whole) {
+                found.lines = self.line_finder.find(frame, options).await?;
             }
             Ok(())
         };
-        let (barcodes, (markers, lines)) = zip(barcodes, zip(markers, lines)).await;
-        barcodes.and(markers).and(lines)?;
-        (found.timing.laps, found.stages) = frame.into_trace();
-        Ok(found)
+        let (markers, lines) = zip(markers, lines).await;
+        markers.and(lines).map(|()| found)
     }
+}
+
+async fn frame_of(gpu: &Gpu, source: &impl Source, part: Part, options: &Options) -> gpu::Result<Frame> {
+    let image = source.upload(gpu, part).await?;
+    let frame = Frame::new(gpu, if source.has_alpha() { flatten(&image) } else { image });
+    Ok(if options.inspect { frame.inspected() } else { frame })
 }

@@ -64,8 +64,7 @@ impl Detection {
         {
             merge(&mut self.barcodes, found.barcodes, part, |code| &mut code.corners);
             merge(&mut self.regions, found.regions, part, |region| &mut region.corners);
-            self.regions
-                .retain(|region| !self.barcodes.iter().any(|code| code.corners.coincides(&region.corners)));
+            self.drop_read_regions();
         }
         #[cfg(feature = "markers")]
         merge(&mut self.markers, found.markers, part, |marker| &mut marker.corners);
@@ -77,7 +76,6 @@ impl Detection {
             line.segments.as_flattened_mut().iter_mut().for_each(|end| *end = part.place(*end));
             line
         }));
-        (self.timing.laps, self.stages) = (found.timing.laps, found.stages);
     }
 }
 

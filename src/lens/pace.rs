@@ -1,0 +1,107 @@
+//! Trades quality for frame rate on a slow device.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use web_time::Instant;
+
+/// Below 20 frames a second, highlights visibly lag.
+const TOO_SLOW_MS: f64 = 50.0;
+/// A step up can double the work, and should then still be fast enough.
+const FAST_MS: f64 = 22.0;
+/// A step is decided on the median of this many frames, which a shader compilation does not move.
+const WINDOW_FRAMES: usize = 15;
+/// What a frame may spend on codes that did not read at the first try.
+const RETRY_BUDGET: Duration = Duration::from_millis(8);
+/// Even a slow device retries on one frame in this many, or it would never read a hard code.
+const RETRY_INTERVAL: u64 = 8;
+
+/// How much work a video frame gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// Everything.
+    #[default]
+    Full,
+    /// Hard barcodes are retried on fewer frames.
+    Reduced,
+    /// Also, markers and lines are sought at half size, and barcodes only followed on every other frame.
+    Minimal,
+}
+
+#[derive(Default)]
+pub(super) struct Pace {
+    quality: Quality,
+    recent_ms: Vec<f64>,
+    frames: u64,
+    last_finish: Option<Instant>,
+}
+
+/// The work that one frame gets.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub quality: Quality,
+    /// The time for retries, or `None` if barcodes are only followed.
+    pub scan: Option<Duration>,
+    /// The pyramid level for markers and lines.
+    pub level: u32,
+}
+
+impl Pace {
+    pub fn plan(&mut self) -> Plan {
+        self.frames += 1;
+        let (quality, is_minimal) = (self.quality, self.quality == Quality::Minimal);
+        let retries = quality == Quality::Full || self.frames.is_multiple_of(RETRY_INTERVAL);
+        let scans = !is_minimal || self.frames.is_multiple_of(2);
+        let budget = if retries { RETRY_BUDGET } else { Duration::ZERO };
+        Plan { quality, scan: scans.then_some(budget), level: is_minimal.into() }
+    }
+
+    /// Takes in a frame that ends now. Only its time since the frame before ended holds up the video.
+    pub fn finish(&mut self, took: Duration) {
+        let since_last = self.last_finish.replace(Instant::now()).map_or(took, |last| last.elapsed());
+        self.record(took.min(since_last));
+    }
+
+    fn record(&mut self, took: Duration) {
+        self.recent_ms.push(took.as_secs_f64() * 1e3);
+        if self.recent_ms.len() <= WINDOW_FRAMES {
+            return;
+        }
+        // By pairs, because frames alternate between light and heavy at the lowest quality.
+        let mut means: Vec<f64> = self.recent_ms.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
+        let median = *means.select_nth_unstable_by(WINDOW_FRAMES / 2, f64::total_cmp).1;
+        self.recent_ms.clear();
+        self.quality = match self.quality {
+            Quality::Full if median > TOO_SLOW_MS => Quality::Reduced,
+            Quality::Reduced if median > TOO_SLOW_MS => Quality::Minimal,
+            Quality::Reduced if median < FAST_MS => Quality::Full,
+            Quality::Minimal if median < FAST_MS => Quality::Reduced,
+            unchanged => unchanged,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(pace: &mut Pace, frame_ms: impl IntoIterator<Item = u64>) -> Quality {
+        frame_ms.into_iter().for_each(|ms| pace.record(Duration::from_millis(ms)));
+        pace.plan().quality
+    }
+
+    #[test]
+    fn quality_steps_down_while_slow_and_back_up_when_fast() {
+        let mut pace = Pace::default();
+        let steps = [80, 80, 80, 30, 10, 10].map(|ms| after(&mut pace, [ms; 16]));
+        use Quality::*;
+        assert_eq!(steps, [Reduced, Minimal, Minimal, Minimal, Reduced, Full]);
+    }
+
+    #[test]
+    fn one_long_stall_changes_nothing() {
+        assert_eq!(after(&mut Pace::default(), [3000].into_iter().chain([10; 15])), Quality::Full);
+    }
+}

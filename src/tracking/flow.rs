@@ -1,0 +1,173 @@
+//! Motion between two frames, by Lucas and Kanade's method on their thumbnails.
+
+use std::ops::RangeInclusive;
+
+use glam::{Affine2, IVec2, Mat2, Vec2};
+
+use super::{Thumbnail, median};
+use crate::filters::Plane;
+use crate::geometry::Quad;
+
+/// A window's side in pixels, and with the border that its gradients need.
+const SIDE: usize = 8;
+const BORDERED: usize = SIDE + 2;
+const MAX_STEPS: usize = 6;
+/// A step shorter than this, in a level's pixels, ends the search.
+const CONVERGED: f32 = 0.03;
+/// Added to the structure matrix, so that a flat window or a plain edge keeps its guess.
+const DAMPING: f32 = 200.0;
+/// A match may leave this share of the window's variance unexplained.
+const MAX_UNEXPLAINED: f32 = 0.35;
+/// The camera is measured at this many points each way.
+const GRID: usize = 7;
+/// How many of them must move as one, within how many thumbnail pixels.
+const MIN_AGREEING: usize = 6;
+const AGREEMENT: f32 = 2.0;
+/// How far the coarsest level is searched, in its pixels: a fifth of the frame.
+const REACH: i32 = 12;
+/// A row of identical products matches at many shifts. This cost for each coarse pixel away from the
+/// last frame's shift, in grey levels, picks the one that continues the motion.
+const SWERVE_COST: f32 = 0.4;
+
+/// The motion from one frame to the next.
+pub struct Flow<'a> {
+    from: &'a Thumbnail,
+    to: &'a Thumbnail,
+    camera: Option<Affine2>,
+}
+
+impl<'a> Flow<'a> {
+    /// Measures the motion. `last` is the camera's motion one frame earlier. `None` if the frames
+    /// differ in size.
+    pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, last: Affine2) -> Option<Self> {
+        let mut flow = (from.frame_size == to.frame_size).then_some(Self { from, to, camera: None })?;
+        let (size, top) = (from.frame_size.as_vec2(), from.levels.len() - 1);
+        let expected = (last.transform_point2(size / 2.0) - size / 2.0) / from.scale_of(top);
+        let shift = best_shift(&from.levels[top], &to.levels[top], expected) * from.scale_of(top);
+        let grid = (0..GRID * GRID)
+            .map(|i| (Vec2::new((i % GRID) as f32, (i / GRID) as f32) + 0.5) / GRID as f32 * size);
+        let moves: Vec<_> = grid.filter_map(|at| Some((at, flow.follow(at, at + shift, 0..=top)?))).collect();
+        flow.camera = consensus(&moves, AGREEMENT * from.scale);
+        Some(flow)
+    }
+
+    /// How the scene as a whole moved: a turn, zoom and shift. `None` after a cut, or on a blank wall.
+    pub fn camera(&self) -> Option<Affine2> {
+        self.camera
+    }
+
+    /// Where `quad` went, by its own corners: a code in the hand does not move with the scene.
+    pub(super) fn follow_quad(&self, quad: &Quad) -> Option<Quad> {
+        let top = self.from.level_for(quad.size().max_element() / SIDE as f32);
+        let (center, camera) = (quad.center(), self.camera.unwrap_or_default());
+        let guess = camera.transform_point2(center);
+        let shift = self.follow(center, guess, top..=top).unwrap_or(guess) - center;
+        let corners = quad
+            .0
+            .iter()
+            .filter_map(|&at| Some((at, self.follow(at, at + shift, top.saturating_sub(2)..=top)?)));
+        let moves: Vec<_> = corners.collect();
+        let motion = if moves.len() < 3 { Affine2::from_translation(shift) } else { similarity(&moves)? };
+        Some(quad.map(|corner| motion.transform_point2(corner)))
+    }
+
+    /// Where the point `at` went, searching from `guess` through `levels`, coarsest first.
+    fn follow(&self, at: Vec2, mut guess: Vec2, levels: RangeInclusive<usize>) -> Option<Vec2> {
+        let mut is_match = false;
+        for level in levels.rev() {
+            let scale = self.from.scale_of(level);
+            let found = align(&self.from.levels[level], at / scale, &self.to.levels[level], guess / scale);
+            (guess, is_match) = found.map_or((guess, false), |found| (found * scale, true));
+        }
+        (is_match && guess.cmpge(Vec2::ZERO).all() && guess.cmple(self.to.frame_size.as_vec2()).all())
+            .then_some(guess)
+    }
+}
+
+/// The whole-pixel shift at which `to` differs least from `from`.
+fn best_shift(from: &Plane, to: &Plane, expected: Vec2) -> Vec2 {
+    let size = IVec2::new(from.width as i32, from.height as i32);
+    let reach = (size / 3).min(IVec2::splat(REACH));
+    let cost = |shift: IVec2| {
+        let (first, overlap) = ((-shift).max(IVec2::ZERO), size - shift.abs());
+        let differences = (first.y..first.y + overlap.y).map(|y| {
+            let before = &from.row(y as usize)[first.x as usize..][..overlap.x as usize];
+            let after = &to.row((y + shift.y) as usize)[(first.x + shift.x) as usize..];
+            before.iter().zip(after).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>()
+        });
+        differences.sum::<u32>() as f32 / overlap.element_product() as f32
+            + SWERVE_COST * shift.as_vec2().distance(expected)
+    };
+    let shifts = (-reach.y..=reach.y).flat_map(|y| (-reach.x..=reach.x).map(move |x| IVec2::new(x, y)));
+    let best = shifts.map(|shift| (cost(shift), shift)).min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(Vec2::ZERO, |(_, shift)| shift.as_vec2())
+}
+
+/// The `N`×`N` bilinear samples around `center`, less their mean, so that exposure may change.
+fn window<const N: usize>(plane: &Plane, center: Vec2) -> [[f32; N]; N] {
+    let first = center.clamp(Vec2::ZERO, Vec2::new(plane.width as f32, plane.height as f32)) - N as f32 / 2.0;
+    let (corner, weight) = (first.floor().as_ivec2(), first - first.floor());
+    let row = |y: usize| -> [f32; N] {
+        let level = |x: usize| f32::from(plane.at(corner.x + x as i32, corner.y + y as i32));
+        let mut left = level(0);
+        std::array::from_fn(|x| {
+            let before = std::mem::replace(&mut left, level(x + 1));
+            before + (left - before) * weight.x
+        })
+    };
+    let mut upper = row(0);
+    let samples: [[f32; N]; N] = std::array::from_fn(|y| {
+        let above = std::mem::replace(&mut upper, row(y + 1));
+        std::array::from_fn(|x| above[x] + (upper[x] - above[x]) * weight.y)
+    });
+    let mean = samples.as_flattened().iter().sum::<f32>() / (N * N) as f32;
+    samples.map(|row| row.map(|sample| sample - mean))
+}
+
+/// Where in `to`, near `guess`, lies the window of `from` around `at`.
+fn align(from: &Plane, at: Vec2, to: &Plane, mut guess: Vec2) -> Option<Vec2> {
+    let bordered = window::<BORDERED>(from, at);
+    let gradients: [Vec2; SIDE * SIDE] = std::array::from_fn(|i| {
+        let (x, y) = (i % SIDE + 1, i / SIDE + 1);
+        Vec2::new(bordered[y][x + 1] - bordered[y][x - 1], bordered[y + 1][x] - bordered[y - 1][x]) / 2.0
+    });
+    let structure: Mat2 = gradients.iter().map(|&g| Mat2::from_cols(g * g.x, g * g.y)).sum();
+    let solve = (structure + Mat2::IDENTITY * DAMPING).inverse();
+    let template = window::<SIDE>(from, at);
+    let mut unexplained = 0.0;
+    for _ in 0..MAX_STEPS {
+        let seen = window::<SIDE>(to, guess);
+        let errors = template.as_flattened().iter().zip(seen.as_flattened()).map(|(a, b)| a - b);
+        unexplained = errors.clone().map(|error| error * error).sum();
+        let step = solve * errors.zip(&gradients).map(|(error, gradient)| error * gradient).sum::<Vec2>();
+        guess += step;
+        if step.length() < CONVERGED {
+            break;
+        }
+    }
+    let variance: f32 = template.as_flattened().iter().map(|sample| sample * sample).sum();
+    (unexplained < MAX_UNEXPLAINED * variance).then_some(guess)
+}
+
+/// The motion that most of `moves` share: from their median shift, refitted as the tolerance narrows.
+fn consensus(moves: &[(Vec2, Vec2)], tolerance_px: f32) -> Option<Affine2> {
+    let mut motion = Affine2::from_translation(median(moves.iter().map(|&(from, to)| to - from))?);
+    for slack in [4.0, 2.0, 1.0] {
+        let agrees =
+            |&(from, to): &(Vec2, Vec2)| motion.transform_point2(from).distance(to) < slack * tolerance_px;
+        let agreeing: Vec<_> = moves.iter().copied().filter(agrees).collect();
+        motion = similarity(&agreeing).filter(|_| agreeing.len() >= MIN_AGREEING)?;
+    }
+    Some(motion)
+}
+
+/// The turn, zoom and shift that best make each of `moves`, in the least-squares sense.
+fn similarity(moves: &[(Vec2, Vec2)]) -> Option<Affine2> {
+    let mean = |pick: fn(&(Vec2, Vec2)) -> Vec2| moves.iter().map(pick).sum::<Vec2>() / moves.len() as f32;
+    let (from_mean, to_mean) = (mean(|pair| pair.0), mean(|pair| pair.1));
+    let centered = moves.iter().map(|&(from, to)| (from - from_mean, to - to_mean));
+    let spread: f32 = centered.clone().map(|(from, _)| from.length_squared()).sum();
+    let turn = centered.map(|(from, to)| Vec2::new(from.dot(to), from.perp_dot(to))).sum::<Vec2>() / spread;
+    let motion = Affine2::from_cols(turn, turn.perp(), to_mean - turn.rotate(from_mean));
+    motion.is_finite().then_some(motion)
+}

@@ -1,0 +1,92 @@
+//! A small grey copy of a frame, at several sizes.
+
+use glam::{UVec2, Vec2};
+
+use crate::filters::{Crop, Frame, Plane};
+use crate::geometry::{Homography, Quad};
+use crate::gpu::Result;
+
+/// A quarter of 1080p: motion to a third of a frame pixel, for 130 KB of readback.
+const MAX_SIDE: u32 = 512;
+/// The coarsest level is searched exhaustively, so it must be tiny.
+const COARSEST_SIDE: usize = 64;
+/// Samples along each side of a [`Look`].
+const LOOK_SIDE: usize = 10;
+/// A look takes in the quiet zone too: bars alone blur to an even grey.
+const LOOK_MARGIN: f32 = 0.2;
+
+/// What the tracker sees of a frame.
+pub struct Thumbnail {
+    /// Finest first, each half the size of the one before.
+    pub(super) levels: Vec<Plane>,
+    /// Frame pixels to a pixel of the finest level.
+    pub(super) scale: f32,
+    pub(super) frame_size: UVec2,
+}
+
+/// An object's coarse appearance, with brightness and contrast taken out.
+#[derive(Clone)]
+pub(super) struct Look([f32; LOOK_SIDE * LOOK_SIDE]);
+
+impl Thumbnail {
+    /// Starts reading the thumbnail of `frame`, each of whose pixels stands for `shrink` of the video's.
+    pub fn of(frame: &Frame, shrink: u32) -> impl Future<Output = Result<Self>> + use<> {
+        let size = frame.size();
+        let scale = size.max_element().div_ceil(MAX_SIDE).next_power_of_two();
+        let to_source = Homography::scale_and_shift(Vec2::splat(scale as f32), Vec2::ZERO);
+        let finest = frame.crops(&[Crop { to_source, size: size / scale, taps: 1, level: scale.ilog2() }]);
+        async move {
+            let mut levels = finest.await?;
+            while let Some(half) = levels.last().and_then(halve) {
+                levels.push(half);
+            }
+            Ok(Self { levels, scale: (scale * shrink) as f32, frame_size: size * shrink })
+        }
+    }
+
+    /// Frame pixels to a pixel of `level`.
+    pub(super) fn scale_of(&self, level: usize) -> f32 {
+        self.scale * (1 << level) as f32
+    }
+
+    /// The coarsest level whose pixels are no wider than `step_px` frame pixels.
+    pub(super) fn level_for(&self, step_px: f32) -> usize {
+        (((step_px / self.scale) as u32).max(1).ilog2() as usize).min(self.levels.len() - 1)
+    }
+
+    /// How the frame looks in and around `quad`.
+    pub(super) fn look(&self, quad: &Quad) -> Look {
+        let span = 1.0 + 2.0 * LOOK_MARGIN;
+        let level = self.level_for(span * quad.area().sqrt() / LOOK_SIDE as f32);
+        let [a, b, c, d] = quad.map(|corner| corner / self.scale_of(level)).0;
+        let share = |i: usize| span * (i as f32 + 0.5) / LOOK_SIDE as f32 - LOOK_MARGIN;
+        let samples: [f32; _] = std::array::from_fn(|i| {
+            let (across, down) = (share(i % LOOK_SIDE), share(i / LOOK_SIDE));
+            self.levels[level].sample(a.lerp(b, across).lerp(d.lerp(c, across), down))
+        });
+        let mean = samples.iter().sum::<f32>() / samples.len() as f32;
+        let length = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f32>().sqrt().max(1.0);
+        Look(samples.map(|sample| (sample - mean) / length))
+    }
+}
+
+impl Look {
+    /// The correlation of the two: 1 if they are alike, about 0 if unrelated.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        self.0.iter().zip(&other.0).map(|(a, b)| a * b).sum()
+    }
+}
+
+fn halve(plane: &Plane) -> Option<Plane> {
+    let (width, height) = (plane.width / 2, plane.height / 2);
+    if plane.width.max(plane.height) <= COARSEST_SIDE || width.min(height) == 0 {
+        return None;
+    }
+    let mut levels = Vec::with_capacity(width * height);
+    for y in 0..height {
+        let [upper, lower] = [2 * y, 2 * y + 1].map(|y| plane.row(y).as_chunks::<2>().0);
+        let sum = |pair: &[u8; 2]| u16::from(pair[0]) + u16::from(pair[1]);
+        levels.extend(upper.iter().zip(lower).map(|(a, b)| ((sum(a) + sum(b) + 2) / 4) as u8));
+    }
+    Some(Plane { width, height, levels })
+}

@@ -1,0 +1,51 @@
+use std::f32::consts::TAU;
+
+use shaderlens::glam::{Affine2, Vec2};
+use shaderlens::{Lens, Options, block_on};
+
+use crate::common::gpu;
+use crate::film::{FRAME_SECONDS, SIZE, shoot, stage};
+
+const FRAMES: u32 = 240;
+
+/// Pans by hand along a shelf of 60 products and back, skipping the frames for which `is_dropped`.
+/// Says whether each product was counted exactly once.
+fn counts_exactly(seed: u32, is_dropped: impl Fn(u32) -> bool) -> bool {
+    let (shelf, truth) = stage("shelf", seed).remove(0);
+    let lens = Lens::with_gpu(
+        gpu(),
+        Options { barcodes: Some(Default::default()), count: true, ..Default::default() },
+    );
+    let wobble = |frame: f32, rate: f32| (frame * rate + seed as f32 * rate * 97.0).sin();
+    let view = |frame: f32| {
+        let along = 0.5 - 0.5 * (TAU * frame / FRAMES as f32).cos();
+        let x = 740.0 + along * (shelf.size().x as f32 - 1480.0) + 6.0 * wobble(frame, 0.9);
+        let center = Vec2::new(x, 500.0 + 30.0 * wobble(frame, 0.11) + 4.0 * wobble(frame, 1.3));
+        let zoom = Vec2::splat(1.0 + 0.07 * wobble(frame, 0.07));
+        Affine2::from_scale_angle_translation(zoom, 0.05 * wobble(frame, 0.13), center)
+            * Affine2::from_translation(-SIZE.as_vec2() / 2.0)
+    };
+    let mut counted = Vec::new();
+    for frame in (0..FRAMES).filter(|&frame| !is_dropped(frame)) {
+        let at = frame as f32;
+        let image = shoot(&shelf, view(at), view(at + 0.02), 0.85 + 0.15 * wobble(at, 0.2));
+        let found = block_on(lens.track(&image, f64::from(frame) * FRAME_SECONDS)).unwrap();
+        counted.extend(found.counted.into_iter().map(|code| code.text));
+    }
+    let mut stocked: Vec<String> = serde_json::from_value(truth["texts"].clone()).unwrap();
+    stocked.sort();
+    counted.sort();
+    println!("seed {seed}: counted {} of {}", counted.len(), stocked.len());
+    counted == stocked
+}
+
+#[test]
+fn a_shelf_panned_there_and_back_is_counted_once_despite_a_cut() {
+    assert!(counts_exactly(1, |frame| (170..185).contains(&frame)));
+}
+
+#[test]
+#[ignore = "a seed sweep, too long for CI"]
+fn the_count_is_exact_on_19_of_20_shelves() {
+    assert!((101..=120).filter(|&seed| counts_exactly(seed, |_| false)).count() >= 19);
+}
