@@ -1,0 +1,139 @@
+//! Aztec codes: from a square bullseye to a payload (ISO/IEC 24778).
+
+use glam::{IVec2, ivec2};
+use rxing::common::reedsolomon::PredefinedGenericGF as Field;
+
+use super::correction::{data_words, repair};
+use super::grid::{Grid, ORIENTATIONS};
+use super::picture::Picture;
+use super::symbol::{Findings, Placement, Symbol};
+use super::targets::Target;
+use crate::barcodes::{Format, Payload};
+
+/// The ring that holds the mode message, in modules from the centre.
+const COMPACT_RING: i32 = 5;
+const FULL_RING: i32 = 7;
+/// A full-size symbol has a reference line after every this many modules from its centre.
+const BETWEEN_REFERENCE_LINES: i32 = 15;
+/// Ten of the twelve orientation marks.
+const MIN_ORIENTATION_FIT: f32 = 0.6;
+/// The axes of a ring's four sides, clockwise from the top.
+const SIDES: [[IVec2; 2]; 4] = [ORIENTATIONS[0], ORIENTATIONS[1], ORIENTATIONS[2], ORIENTATIONS[3]];
+
+/// Reads the Aztec code around `bullseye`.
+pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
+    let is_inverted = bullseye.is_core_dark;
+    let Some(surroundings) = bullseye.surroundings(picture, is_inverted) else { return };
+    let mut guesses = Vec::new();
+    for axes in ORIENTATIONS {
+        let modules = surroundings.view(axes, FULL_RING);
+        for ring in [COMPACT_RING, FULL_RING] {
+            let fit = modules.agreement(orientation_marks(ring).map(|(at, is_ink)| (at + FULL_RING, is_ink)));
+            if fit > MIN_ORIENTATION_FIT {
+                guesses.extend(Mode::read(&modules, ring).map(|mode| (fit, mode, axes)));
+            }
+        }
+    }
+    guesses.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let found = guesses.into_iter().take(2).find_map(|(_, mode, axes)| {
+        let anchors = surroundings.anchors(axes, mode.side() / 2).to_vec();
+        let placement = Placement { size: IVec2::splat(mode.side()), anchors, is_inverted };
+        placement.read(picture, &mut findings.leads, |modules| mode.decode(modules))
+    });
+    findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));
+}
+
+/// The three modules at each corner of the mode ring: three, two, one and none of them are ink.
+fn orientation_marks(ring: i32) -> impl Iterator<Item = (IVec2, bool)> {
+    const INK: [[bool; 3]; 4] = [[true; 3], [false, true, true], [true, false, false], [false; 3]];
+    SIDES.into_iter().zip(INK).flat_map(move |([across, down], ink)| {
+        let corner = -ring * (across + down);
+        [corner + down, corner, corner + across].into_iter().zip(ink)
+    })
+}
+
+/// What the mode message declares.
+struct Mode {
+    is_compact: bool,
+    layers: i32,
+    data_count: usize,
+}
+
+impl Mode {
+    /// `modules` has the bullseye's centre at `FULL_RING`.
+    fn read(modules: &Grid, ring: i32) -> Option<Self> {
+        let is_compact = ring == COMPACT_RING;
+        let (data_nibbles, count_bits) = if is_compact { (2, 6) } else { (4, 11) };
+        let offsets = (2 - ring..=ring - 2).filter(|&offset| is_compact || offset != 0);
+        let side =
+            |[across, down]: [IVec2; 2]| offsets.clone().map(move |i| FULL_RING + across * i - down * ring);
+        let places: Vec<IVec2> = SIDES.into_iter().flat_map(side).collect();
+        let mut nibbles: Vec<u16> =
+            places.chunks(4).map(|four| modules.word(four.iter().copied()) as u16).collect();
+        let checks = nibbles.len() - data_nibbles;
+        repair(Field::AztecParam, &mut nibbles, checks)?;
+        let data = nibbles[..data_nibbles].iter().fold(0, |data, &nibble| data << 4 | i32::from(nibble));
+        let data_count = (data & ((1 << count_bits) - 1)) as usize + 1;
+        Some(Self { is_compact, layers: (data >> count_bits) + 1, data_count })
+    }
+
+    /// The side without reference lines.
+    fn bare_side(&self) -> i32 {
+        4 * self.layers + if self.is_compact { 11 } else { 14 }
+    }
+
+    fn side(&self) -> i32 {
+        let lines =
+            if self.is_compact { 0 } else { 1 + 2 * ((self.bare_side() / 2 - 1) / BETWEEN_REFERENCE_LINES) };
+        self.bare_side() + lines
+    }
+
+    /// The modules of the data, in pairs, anticlockwise around each layer from the outermost.
+    fn places(&self) -> Vec<IVec2> {
+        let (bare, half) = (self.bare_side(), self.bare_side() / 2);
+        let spread = |at: i32| match at - half {
+            _ if self.is_compact => at,
+            out @ 0.. => self.side() / 2 + 1 + out + out / BETWEEN_REFERENCE_LINES,
+            out => self.side() / 2 + out + (out + 1) / BETWEEN_REFERENCE_LINES,
+        };
+        let mut places = Vec::with_capacity((bare * bare) as usize);
+        for layer in 0..self.layers {
+            let (low, high) = (2 * layer, bare - 1 - 2 * layer);
+            let (mut corner, mut along) = (IVec2::splat(low), IVec2::Y);
+            for _ in 0..4 {
+                let inward = -along.perp();
+                let pairs =
+                    (0..high - low - 1).flat_map(|i| [corner + along * i, corner + along * i + inward]);
+                places.extend(pairs.map(|at| ivec2(spread(at.x), spread(at.y))));
+                (corner, along) = (corner + along * (high - low), inward);
+            }
+        }
+        places
+    }
+
+    /// Not rxing's decoder, which hides how many errors it corrected and refuses unknown character sets.
+    fn decode(&self, modules: &Grid) -> Option<Payload> {
+        let (field, word_bits) = match self.layers {
+            ..=2 => (Field::AztecData6, 6),
+            3..=8 => (Field::AztecData8, 8),
+            9..=22 => (Field::AztecData10, 10),
+            _ => (Field::AztecData12, 12),
+        };
+        let places = self.places();
+        let words =
+            places.rchunks_exact(word_bits).rev().map(|word| modules.word(word.iter().copied()) as u16);
+        let checks = words.len().checked_sub(self.data_count)?;
+
+        // A word is never all one colour: its last bit is stuffed in to prevent that.
+        let (mut bits, full) = (Vec::new(), (1 << word_bits) - 1);
+        for word in data_words(field, word_bits as u32, words.collect(), checks)? {
+            if word == 0 || word == full {
+                return None;
+            }
+            let stuffed = usize::from(word == 1 || word == full - 1);
+            bits.extend((stuffed..word_bits).rev().map(|bit| word >> bit & 1 == 1));
+        }
+        let bytes = rxing::aztec::decoder::convertBoolArrayToByteArray(&bits);
+        Payload::from_codewords(Format::Aztec, &bytes, bits.len())
+    }
+}

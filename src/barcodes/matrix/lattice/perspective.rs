@@ -1,0 +1,99 @@
+//! The perspective of a flat symbol, fitted to points that are known to lie on its grid lines.
+
+use glam::{Affine2, Mat3, Vec2, Vec3};
+
+use crate::barcodes::matrix::least_squares::LeastSquares;
+use crate::geometry::Homography;
+
+/// Holds perspective near zero until ties say otherwise: the scale rarely changes by over 1% a module,
+/// and a tie of weight 1 is good to a tenth of a module.
+const PERSPECTIVE_PRIOR: f32 = 100.0;
+
+/// A point in the picture and where it is on the symbol.
+#[derive(Clone, Copy, Default)]
+pub struct Tie {
+    pub module: Vec2,
+    pub pixel: Vec2,
+    /// The trust in each of `module`'s coordinates: an edge tells only one of them.
+    pub weight: Vec2,
+}
+
+/// A homography between modules and pixels that follows its ties as they come.
+#[derive(Clone)]
+pub struct Perspective {
+    equations: LeastSquares<8>,
+    /// Centres the pixels and scales them to about a module, so that the prior means the same at any size.
+    from_pixels: Affine2,
+    origin: Vec2,
+    to_modules: Homography,
+    to_pixels: Homography,
+}
+
+impl Perspective {
+    /// `None` unless the ties span an area.
+    pub fn through(ties: &[Tie]) -> Option<Self> {
+        let mean = |of: fn(&Tie) -> Vec2| ties.iter().map(of).sum::<Vec2>() / ties.len() as f32;
+        let (origin, centre) = (mean(|tie| tie.module), mean(|tie| tie.pixel));
+        let spread_modules: f32 = ties.iter().map(|tie| tie.module.distance(origin)).sum();
+        let scale = spread_modules / ties.iter().map(|tie| tie.pixel.distance(centre)).sum::<f32>();
+        let mut fit = Self {
+            equations: LeastSquares::new([
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                PERSPECTIVE_PRIOR,
+                PERSPECTIVE_PRIOR,
+            ]),
+            from_pixels: Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, -centre * scale),
+            origin,
+            to_modules: Homography::IDENTITY,
+            to_pixels: Homography::IDENTITY,
+        };
+        ties.iter().for_each(|tie| fit.add(tie));
+        fit.refit()?;
+        Some(fit)
+    }
+
+    /// Takes effect at the next [`Self::refit`].
+    pub fn add(&mut self, tie: &Tie) {
+        let Vec2 { x, y } = self.from_pixels.transform_point2(tie.pixel);
+        let Vec2 { x: u, y: v } = tie.module - self.origin;
+        if tie.weight.x > 0.0 {
+            self.equations.add([x, y, 1.0, 0.0, 0.0, 0.0, -u * x, -u * y], u, tie.weight.x);
+        }
+        if tie.weight.y > 0.0 {
+            self.equations.add([0.0, 0.0, 0.0, x, y, 1.0, -v * x, -v * y], v, tie.weight.y);
+        }
+    }
+
+    pub fn refit(&mut self) -> Option<()> {
+        let [a, b, c, d, e, f, g, h] = self.equations.solve()?;
+        let fitted = Mat3::from_cols(Vec3::new(a, d, g), Vec3::new(b, e, h), Vec3::new(c, f, 1.0));
+        self.to_modules =
+            Homography(Mat3::from_translation(self.origin) * fitted * Mat3::from(self.from_pixels));
+        self.to_pixels = self.to_modules.inverse()?;
+        Some(())
+    }
+
+    pub fn pixel(&self, module: Vec2) -> Vec2 {
+        self.to_pixels.apply(module)
+    }
+
+    pub fn module(&self, pixel: Vec2) -> Vec2 {
+        self.to_modules.apply(pixel)
+    }
+}
+
+/// Ties at and around `centre`, from a map of modules to pixels that holds only near there.
+pub fn ties_around(centre: Vec2, local: Affine2) -> [Tie; 5] {
+    /// The ring that a target is fitted to.
+    const REACH_MODULES: f32 = 2.0;
+    let tie = |x: f32, y: f32, weight: f32| {
+        let offset = Vec2::new(x, y) * REACH_MODULES;
+        Tie { module: centre + offset, pixel: local.transform_point2(offset), weight: Vec2::splat(weight) }
+    };
+    [tie(-1.0, -1.0, 0.3), tie(1.0, -1.0, 0.3), tie(1.0, 1.0, 0.3), tie(-1.0, 1.0, 0.3), tie(0.0, 0.0, 1.0)]
+}

@@ -1,0 +1,87 @@
+//! From the grey at each module's centre to ink or paper: local thresholds, then undoing blur.
+
+use glam::IVec2;
+
+use super::grid::Grid;
+use super::least_squares::LeastSquares;
+
+/// Modules of quiet zone sampled around a symbol, since they blur into its border.
+pub const MARGIN: i32 = 2;
+/// Wide enough to hold both colours even over a finder pattern.
+pub const WIDE_RADIUS: usize = 4;
+/// Narrow enough to follow glare and the edge of a shadow.
+pub const NARROW_RADIUS: usize = 2;
+/// The share of a module's grey that comes from each neighbour under ordinary blur.
+const TYPICAL_LEAK: f32 = 0.12;
+
+/// Rescales `darkness` so that ink is near 1 and paper near -1, by the two levels within `radius` modules.
+pub fn normalized(darkness: &Grid, radius: usize) -> Grid {
+    // A plain mean leans towards the commoner colour, so it serves only to split the modules in two.
+    let mean = darkness.box_mean(radius);
+    let is_ink = darkness.zip(&mean, |value, mean| f32::from(value > mean));
+    let ink_share = is_ink.box_mean(radius);
+    let ink_part = darkness.zip(&is_ink, |value, is_ink| value * is_ink).box_mean(radius);
+    let mut result = darkness.clone();
+    for (i, value) in result.values.iter_mut().enumerate() {
+        let (mean, share, part) = (mean.values[i], ink_share.values[i], ink_part.values[i]);
+        *value = if share > 0.0 && share < 1.0 {
+            let (ink, paper) = (part / share, (mean - part) / (1.0 - share));
+            (2.0 * *value - ink - paper) / (ink - paper).max(1.0)
+        } else {
+            0.0
+        };
+    }
+    result
+}
+
+/// Takes back what each module's four neighbours typically leak into it.
+pub fn sharpened(levels: &Grid) -> Grid {
+    let (width, mut result) = (levels.size.x as usize, levels.clone());
+    for i in width..levels.values.len().saturating_sub(width) {
+        let around: f32 = [i - width, i - 1, i + 1, i + width].map(|j| levels.values[j]).iter().sum();
+        result.values[i] -= TYPICAL_LEAK * around;
+    }
+    result
+}
+
+/// The bits that best explain `levels` under a 3x3 blur, which is fitted along with them.
+///
+/// This reads modules that blur has pushed past the threshold: a lone light one among dark, say.
+pub fn deblurred(levels: &Grid) -> Grid {
+    /// Each sweep commits harder than the last, so that doubtful modules wait for their neighbours.
+    const FIRMNESS: [[f32; 3]; 2] = [[1.0, 1.3, 1.6], [1.6, 2.2, 3.0]];
+    let width = levels.size.x as usize;
+    let inner = width + 1..levels.values.len().saturating_sub(width + 1);
+    let around = |i: usize| -> [usize; 9] { std::array::from_fn(|k| i + k / 3 * width + k % 3 - width - 1) };
+    let mut bits = sharpened(levels);
+    bits.values.iter_mut().for_each(|bit| *bit = (3.0 * *bit).clamp(-1.0, 1.0));
+
+    for sweeps in FIRMNESS {
+        let mut fit = LeastSquares::new([1.0; 9]);
+        for i in inner.clone() {
+            fit.add(around(i).map(|j| bits.values[j].signum()), levels.values[i], 1.0);
+        }
+        let Some(blur) = fit.solve() else { break };
+        let energy = blur.iter().map(|tap| tap * tap).sum::<f32>().max(f32::EPSILON);
+        let mut unexplained = vec![0.0; levels.values.len()];
+        for i in inner.clone() {
+            let explained: f32 = around(i).iter().zip(blur).map(|(&j, tap)| tap * bits.values[j]).sum();
+            unexplained[i] = levels.values[i] - explained;
+        }
+        for firmness in sweeps {
+            for i in inner.clone() {
+                let seen_by = around(i).into_iter().rev().zip(blur);
+                let pull: f32 = seen_by.clone().map(|(j, tap)| tap * unexplained[j]).sum();
+                let bit = (firmness * (bits.values[i] + pull / energy)).clamp(-1.0, 1.0);
+                let change = bit - std::mem::replace(&mut bits.values[i], bit);
+                seen_by.for_each(|(j, tap)| unexplained[j] -= tap * change);
+            }
+        }
+    }
+    bits
+}
+
+/// Drops the quiet zone.
+pub fn without_margin(levels: &Grid) -> Grid {
+    levels.part(IVec2::splat(MARGIN), [IVec2::X, IVec2::Y], levels.size - 2 * MARGIN)
+}

@@ -1,0 +1,164 @@
+//! MaxiCode: from a round bullseye to a payload (ISO/IEC 16023).
+//!
+//! Hexagons have no grid lines to track, so the map is found by climbing towards the greatest contrast
+//! between their centres, in widening circles around the bullseye.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine2, IVec2, Mat3, Vec2, ivec2};
+use rxing::common::reedsolomon::PredefinedGenericGF::MaxicodeField64;
+use rxing::maxicode::decoder::{BitMatrixParser, decoded_bit_stream_parser};
+
+use super::correction::data_words;
+use super::grid::Grid;
+use super::levels::{WIDE_RADIUS, normalized};
+use super::picture::Picture;
+use super::symbol::{Findings, Lead, Symbol};
+use super::targets::Target;
+use crate::barcodes::{Format, Payload};
+use crate::geometry::{Homography, Quad};
+
+const SIZE: IVec2 = ivec2(30, 33);
+const CENTRE: IVec2 = ivec2(14, 16);
+/// Lengths here are in hexagon widths.
+const ROW_PITCH: f32 = 0.866;
+const BULLSEYE_RADIUS: f32 = 5.0;
+/// A target's frame puts the second dark ring at 2; it lies at 1.75 widths.
+const TARGET_SCALE: f32 = 2.0 / 1.754;
+/// The six clusters of three hexagons that tell the rotation, as column, row and whether each is ink.
+#[rustfmt::skip]
+const ORIENTATION: [(i32, i32, bool); 18] = [
+    (10, 9, true), (11, 9, true), (11, 10, true), (17, 9, false), (17, 10, false), (18, 10, false),
+    (7, 15, true), (7, 16, false), (8, 16, true), (20, 16, true), (21, 16, false), (20, 17, true),
+    (10, 22, true), (11, 22, false), (10, 23, true), (17, 22, true), (16, 23, false), (17, 23, true),
+];
+/// The best of all rotations fits random modules about 0.65.
+const MIN_ORIENTATION_FIT: f32 = 0.75;
+
+/// Reads the MaxiCode around `bullseye`.
+pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
+    const RADII: [f32; 4] = [8.0, 11.0, 15.0, 22.0];
+    let ink = if bullseye.is_core_dark { -1.0 } else { 1.0 };
+    for upright in orientations(picture, bullseye, ink).into_iter().take(2) {
+        let map =
+            RADII.into_iter().fold(Homography(upright.into()), |map, radius| climb(picture, map, radius));
+        let darkness = Grid::from_fn(SIZE, |at| ink * picture.sample(map.apply(place(at))));
+        let half_hexagon = Vec2::new(0.5, 0.5 / ROW_PITCH);
+        let corners = Quad::rectangle(place(IVec2::ZERO) - half_hexagon, place(SIZE - 1) + half_hexagon);
+        let corners = map.apply_quad(&corners);
+        match decode(&normalized(&darkness, WIDE_RADIUS)) {
+            Some(payload) => return findings.symbols.push(Symbol { payload, corners }),
+            // Hexagons need about half again as many pixels as squares.
+            None => findings.leads.push(Lead { corners, module_px: bullseye.module_px() / 1.5 }),
+        }
+    }
+}
+
+/// A hexagon's centre, from the bullseye's.
+fn place(at: IVec2) -> Vec2 {
+    let offset = (at - CENTRE).as_vec2();
+    Vec2::new(offset.x + 0.5 * (at.y % 2) as f32, offset.y * ROW_PITCH)
+}
+
+/// The turns and reflections of the bullseye's frame that put the orientation clusters in place, best first.
+fn orientations(picture: &Picture, bullseye: &Target, ink: f32) -> Vec<Affine2> {
+    const TURNS: usize = 120;
+    /// Printers draw the rings a little larger or smaller.
+    const SCALES: [f32; 3] = [0.93, 1.0, 1.07];
+    let fit = |map: Affine2| {
+        let levels =
+            ORIENTATION.map(|(x, y, _)| ink * picture.sample(map.transform_point2(place(ivec2(x, y)))));
+        let mean = levels.iter().sum::<f32>() / levels.len() as f32;
+        let signed = levels
+            .iter()
+            .zip(ORIENTATION)
+            .map(|(level, (.., is_ink))| if is_ink { level - mean } else { mean - level });
+        let energy: f32 = signed.clone().map(|level| level * level).sum();
+        signed.sum::<f32>() / (energy * levels.len() as f32 + 1.0).sqrt()
+    };
+    let best_of = |mirror: f32| {
+        let maps = (0..TURNS).flat_map(|turn| {
+            let angle = TAU * turn as f32 / TURNS as f32;
+            SCALES.map(|scale| {
+                Affine2::from_scale_angle_translation(
+                    Vec2::new(mirror, 1.0) * scale * TARGET_SCALE,
+                    angle,
+                    Vec2::ZERO,
+                )
+            })
+        });
+        maps.map(|map| (fit(bullseye.frame * map), bullseye.frame * map)).max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let mut found: Vec<_> = [1.0, -1.0].into_iter().filter_map(best_of).collect();
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.into_iter().filter(|&(fit, _)| fit > MIN_ORIENTATION_FIT).map(|(_, map)| map).collect()
+}
+
+/// Nudges each of the map's eight entries while that sharpens the hexagons within `radius`.
+fn climb(picture: &Picture, mut map: Homography, radius: f32) -> Homography {
+    /// How far each round's nudges move the outermost hexagons.
+    const NUDGES: [f32; 4] = [0.25, 0.25, 0.12, 0.12];
+    let all = (0..SIZE.y).flat_map(|y| (0..SIZE.x - y % 2).map(move |x| place(ivec2(x, y))));
+    let places: Vec<Vec2> = all.filter(|at| (BULLSEYE_RADIUS..radius).contains(&at.length())).collect();
+    // Differences between neighbours, unlike levels, ignore the lighting.
+    let contrast = |map: &Homography| {
+        let levels = places.iter().map(|&at| picture.sample(map.apply(at)));
+        levels
+            .fold((0.0, None), |(sum, last), level| {
+                (sum + (level - last.unwrap_or(level)).powi(2), Some(level))
+            })
+            .0
+    };
+    let mut best: f32 = contrast(&map);
+    for (nudge, entry) in NUDGES.into_iter().flat_map(|nudge| (0..8).rev().map(move |entry| (nudge, entry))) {
+        let (column, row) = (entry / 3, entry % 3);
+        let lever = radius.powi(i32::from(column < 2) + i32::from(row == 2));
+        for sign in [1.0, -1.0] {
+            let mut change = Mat3::IDENTITY;
+            change.col_mut(column)[row] += sign * nudge / lever;
+            let nudged = map * Homography(change);
+            let score = contrast(&nudged);
+            if score > best {
+                (best, map) = (score, nudged);
+                break;
+            }
+        }
+    }
+    map
+}
+
+/// rxing's parser is called directly, since its decoder would hand it words on which it panics.
+fn decode(modules: &Grid) -> Option<Payload> {
+    const PRIMARY_WORDS: usize = 20;
+    let codewords = BitMatrixParser::new(&modules.to_bit_matrix()?).readCodewords().map(u16::from);
+    let (primary, secondary) = codewords.split_at(PRIMARY_WORDS);
+    let mut data = data_words(MaxicodeField64, 6, primary.to_vec(), PRIMARY_WORDS / 2)?;
+    let mode = data[0] as u8 & 15;
+    let checks = match mode {
+        2..=4 => 20,
+        5 => 28,
+        _ => return None,
+    };
+    let half = |first: usize| {
+        data_words(MaxicodeField64, 6, secondary[first..].iter().step_by(2).copied().collect(), checks)
+    };
+    data.extend(half(0)?.into_iter().zip(half(1)?).flat_map(|(even, odd)| [even, odd]));
+    parse(data.into_iter().map(|word| word as u8).collect(), mode)
+}
+
+fn parse(mut words: Vec<u8>, mode: u8) -> Option<Payload> {
+    const PAD: u8 = 33;
+    /// A number that starts at the last word reads five more; the check below starts nine words in.
+    const PADDED_WORDS: usize = 94 + 5 + 9;
+    /// After this header and a two-digit year, rxing inserts the address without looking.
+    const CARRIER_HEADER: &str = "[)>\u{1e}01\u{1d}";
+    words.resize(PADDED_WORDS, PAD);
+    if mode < 4 {
+        let message = decoded_bit_stream_parser::decode(&words[9..], 4).ok()?;
+        let year = message.getText().strip_prefix(CARRIER_HEADER).map(|rest| rest.as_bytes().get(..2));
+        if year.is_some_and(|year| !year.is_some_and(<[u8]>::is_ascii)) {
+            return None;
+        }
+    }
+    Payload::from_decoded(Format::MaxiCode, &decoded_bit_stream_parser::decode(&words, mode).ok()?)
+}

@@ -1,0 +1,143 @@
+//! Which finders belong to one QR code, and how large it is.
+
+use glam::{IVec2, Vec2};
+
+use crate::barcodes::matrix::lattice::{Perspective, Tie, ties_around};
+use crate::barcodes::matrix::picture::Picture;
+use crate::barcodes::matrix::symbol::Placement;
+use crate::barcodes::matrix::targets::Target;
+
+/// From a finder's centre to the symbol's edge.
+const INSET_MODULES: f32 = 3.5;
+/// A code's other finders are among the nearest, even in a sheet of codes.
+const NEIGHBOURS: usize = 8;
+/// Finders lie 14 to 170 modules apart, give or take perspective.
+const SPANS_MODULES: std::ops::Range<f32> = 10.0..200.0;
+/// Two finders of one code differ in size, and its sides in length, by less than this.
+const MOST_RATIO: f32 = 1.9;
+
+/// A guess at a QR code.
+#[derive(Clone)]
+pub struct Layout {
+    /// Top-left, top-right and bottom-left. One may be missing.
+    pub finders: [Option<Target>; 3],
+    /// Pixels from the first finder to the second and to the third.
+    pub legs: [Vec2; 2],
+    pub version: i32,
+    /// From -1 to 1: how well the timing patterns alternate.
+    pub timing: f32,
+}
+
+impl Layout {
+    pub fn placement(&self) -> Placement {
+        let side = 17 + 4 * self.version;
+        let far = side as f32 - INSET_MODULES;
+        let centres =
+            [Vec2::splat(INSET_MODULES), Vec2::new(far, INSET_MODULES), Vec2::new(INSET_MODULES, far)];
+        let ties = |(finder, centre): (&Option<Target>, Vec2)| {
+            finder.map(|finder| ties_around(centre, finder.facing(self.legs[0], self.legs[1])))
+        };
+        let anchors: Vec<Tie> = self.finders.iter().zip(centres).filter_map(ties).flatten().collect();
+        let is_inverted = self.finders.iter().flatten().any(|finder| !finder.is_core_dark);
+        Placement { size: IVec2::splat(side), anchors, is_inverted }
+    }
+
+    /// The layouts for the two versions nearest to a span between finders.
+    fn sized(picture: &Picture, finders: [Option<Target>; 3], legs: [Vec2; 2], span: f32) -> [Self; 2] {
+        let exact = (span - 10.0) / 4.0;
+        [exact.floor(), exact.floor() + 1.0].map(|version| {
+            let mut layout = Self { finders, legs, version: (version as i32).clamp(1, 40), timing: 0.0 };
+            /// Where the timing patterns are lost, the nearer version goes first.
+            const COST_PER_VERSION: f32 = 0.3;
+            layout.timing = layout.alternation(picture) - COST_PER_VERSION * (version - exact).abs();
+            layout
+        })
+    }
+
+    fn alternation(&self, picture: &Picture) -> f32 {
+        let Placement { size, anchors, is_inverted } = self.placement();
+        let Some(perspective) = Perspective::through(&anchors) else { return -1.0 };
+        let (mut agreed, mut total) = (0.0, f32::EPSILON);
+        for [along, across] in [[Vec2::X, Vec2::Y], [Vec2::Y, Vec2::X]] {
+            let level = |i: i32| picture.sample(perspective.pixel(along * (i as f32 + 0.5) + across * 6.5));
+            let levels: Vec<f32> = (6..size.x - 6).map(level).collect();
+            let steps = levels.windows(2).map(|pair| pair[1] - pair[0]);
+            agreed +=
+                steps.clone().zip([1.0, -1.0].iter().cycle()).map(|(step, sign)| step * sign).sum::<f32>();
+            total += (steps.len() as f32 * steps.map(|step| step * step).sum::<f32>()).sqrt();
+        }
+        agreed / if is_inverted { -total } else { total }
+    }
+}
+
+/// Layouts of three finders at a right angle, the likeliest first.
+pub fn of_three(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
+    /// The cosine of the angle between the legs, seen in the corner finder's own frame.
+    const MOST_SKEW: f32 = 0.4;
+    const MOST_LEG_RATIO: f32 = 1.35;
+    let mut layouts = Vec::new();
+    for corner in finders {
+        let near = neighbours(corner, finders);
+        for (&(right, right_span), &(below, below_span)) in
+            near.iter().flat_map(|a| near.iter().map(move |b| (a, b)))
+        {
+            let legs = [right, below].map(|other| other.centre() - corner.centre());
+            let [across, down] = legs.map(|leg| corner.in_modules(leg).normalize());
+            if legs[0].perp_dot(legs[1]) > 0.0
+                && across.dot(down).abs() < MOST_SKEW
+                && ratio(right_span, below_span) < MOST_LEG_RATIO
+            {
+                let span = (right_span + below_span) / 2.0;
+                layouts.extend(Layout::sized(picture, [*corner, right, below].map(Some), legs, span));
+            }
+        }
+    }
+    likeliest_first(layouts)
+}
+
+/// Layouts in which two finders lie along a side or a diagonal, and the third is damaged.
+pub fn of_two(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
+    /// With one finder fewer to vouch for the code, its timing patterns must.
+    const MIN_TIMING: f32 = 0.2;
+    let mut layouts = Vec::new();
+    for &first in finders {
+        for (second, span) in neighbours(&first, finders) {
+            let leg = second.centre() - first.centre();
+            let turned = first.frame.matrix2 * first.in_modules(leg).perp();
+            let turned = turned * leg.perp_dot(turned).signum();
+            let (a, b) = (Some(first), Some(second));
+            layouts.extend(Layout::sized(picture, [a, b, None], [leg, turned], span));
+            layouts.extend(Layout::sized(picture, [a, None, b], [-turned, leg], span));
+            let diagonal = [(-leg - turned) / 2.0, (leg - turned) / 2.0];
+            layouts.extend(Layout::sized(picture, [None, a, b], diagonal, span / std::f32::consts::SQRT_2));
+        }
+    }
+    layouts.retain(|layout| layout.timing > MIN_TIMING);
+    likeliest_first(layouts)
+}
+
+/// The nearest finders that could share a code with `finder`, each with its distance in modules.
+fn neighbours(finder: &Target, finders: &[Target]) -> Vec<(Target, f32)> {
+    let is_alike = |other: &&Target| {
+        other.is_core_dark == finder.is_core_dark && ratio(other.module_px(), finder.module_px()) < MOST_RATIO
+    };
+    // Under perspective, the true distance is the geometric mean of those measured from each end.
+    let with_span = |other: &Target| {
+        let leg = other.centre() - finder.centre();
+        (*other, (finder.in_modules(leg).length() * other.in_modules(leg).length()).sqrt())
+    };
+    let mut near: Vec<_> = finders.iter().filter(is_alike).map(with_span).collect();
+    near.retain(|(_, span)| SPANS_MODULES.contains(span));
+    near.sort_by(|a, b| a.1.total_cmp(&b.1));
+    near.truncate(NEIGHBOURS);
+    near
+}
+
+fn likeliest_first(mut layouts: Vec<Layout>) -> Vec<Layout> {
+    layouts.sort_by(|a, b| b.timing.total_cmp(&a.timing));
+    layouts
+}
+
+fn ratio(a: f32, b: f32) -> f32 {
+    a.max(b) / a.min(b)
+}

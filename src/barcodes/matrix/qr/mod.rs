@@ -1,0 +1,109 @@
+//! QR, Micro QR and rMQR: from finder patterns to payloads.
+
+mod codewords;
+mod header;
+mod layouts;
+
+use glam::{IVec2, ivec2};
+use rxing::qrcode::common::Version;
+use rxing::qrcode::cpp_port::Type;
+
+use self::codewords::Encoding;
+use self::layouts::Layout;
+use super::grid::{Grid, ORIENTATIONS};
+use super::picture::Picture;
+use super::symbol::{Findings, Placement, Symbol};
+use super::targets::Target;
+use crate::barcodes::{Format, Payload};
+
+/// The module at a finder's centre, from the symbol's corner.
+const FINDER_CENTRE: i32 = 3;
+/// Smaller codes have no version word.
+const FIRST_STATED_VERSION: i32 = 7;
+/// Random modules fit their best word about this well; a real word with two bad modules fits better.
+const CHANCE_FIT: f32 = 0.7;
+
+/// Reads the QR codes that two or three of `finders` mark.
+pub fn read(picture: &Picture, finders: &[Target], findings: &mut Findings) {
+    for layouts_of in [layouts::of_three, layouts::of_two] {
+        let unused: Vec<Target> =
+            finders.iter().filter(|finder| !findings.covers(finder.centre())).copied().collect();
+        // Each code gets about two tries, so a wall of finders costs no more than a wall of codes.
+        let mut failures_left = 1 + unused.len() / 2;
+        for layout in layouts_of(picture, &unused) {
+            if layout.finders.iter().flatten().any(|finder| findings.covers(finder.centre())) {
+                continue;
+            }
+            let version = stated_version(picture, &layout).unwrap_or(layout.version);
+            match (Layout { version, ..layout }).placement().read(picture, &mut findings.leads, decode) {
+                Some((payload, corners)) => findings.symbols.push(Symbol { payload, corners }),
+                None if failures_left == 1 => break,
+                None => failures_left -= 1,
+            }
+        }
+    }
+}
+
+/// Reads the Micro QR or rMQR code that `finder` marks, if it is of a `wanted` format.
+pub fn read_single(
+    picture: &Picture,
+    finder: &Target,
+    wanted: impl Fn(Format) -> bool,
+    findings: &mut Findings,
+) {
+    let is_inverted = !finder.is_core_dark;
+    let Some(surroundings) = finder.surroundings(picture, is_inverted) else { return };
+    let mut guesses = Vec::new();
+    for axes in ORIENTATIONS {
+        let modules = surroundings.view(axes, FINDER_CENTRE);
+        // Both formats have a timing pattern along the top, and Micro QR one down the left.
+        let timing = |along: IVec2| modules.agreement((7..11).map(|i| (along * i, i % 2 == 0))) > CHANCE_FIT;
+        let micro = (timing(IVec2::X) && timing(IVec2::Y)).then(|| header::micro(&modules));
+        let rectangular = timing(IVec2::X).then(|| header::rectangular(&modules));
+        guesses.extend([micro, rectangular].into_iter().flatten().flatten().map(|guess| (guess, axes)));
+    }
+    guesses.retain(|&((encoding, fit), _)| fit > CHANCE_FIT && wanted(encoding.format));
+    guesses.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+    let read = |((encoding, _), axes): ((Encoding, f32), _)| {
+        let kind = if encoding.format == Format::RmQrCode { Type::RectMicro } else { Type::Micro };
+        let size = Version::SymbolSize(encoding.version.getVersionNumber(), kind);
+        let anchors = surroundings.anchors(axes, FINDER_CENTRE).to_vec();
+        let placement = Placement { size: ivec2(size.x, size.y), anchors, is_inverted };
+        placement.read(picture, &mut findings.leads, |modules| encoding.decode(modules))
+    };
+    let found = guesses.into_iter().take(2).find_map(read);
+    findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));
+}
+
+/// A large code's version cannot be told from its finders' sizes, so it is written beside two of them.
+fn stated_version(picture: &Picture, layout: &Layout) -> Option<i32> {
+    const VIEW_CENTRE: i32 = 7;
+    if layout.version < FIRST_STATED_VERSION - 1 {
+        return None;
+    }
+    let [across, down] = layout.legs;
+    // The word at the bottom left is the transpose of the one at the top right.
+    [(layout.finders[1], across, down), (layout.finders[2], down, across)].into_iter().find_map(
+        |(finder, x, y)| {
+            let mut finder = finder?;
+            finder.frame = finder.facing(x, y);
+            let modules =
+                finder.surroundings(picture, !finder.is_core_dark)?.view(ORIENTATIONS[0], VIEW_CENTRE);
+            let (version, fit) = header::qr_version(&modules, VIEW_CENTRE);
+            let is_plausible = (FIRST_STATED_VERSION..=40).contains(&version)
+                && 4 * (version - layout.version).abs() <= version;
+            (fit > CHANCE_FIT && is_plausible).then_some(version)
+        },
+    )
+}
+
+/// A mirrored code reads as its transpose.
+fn decode(modules: &Grid) -> Option<Payload> {
+    /// Enough to tell a format word, with a damaged copy, from one read backwards.
+    const CLEARLY_BETTER: f32 = 0.15;
+    let transposed = modules.transposed();
+    let mut ways = [(header::qr(modules)?, modules), (header::qr(&transposed)?, &transposed)];
+    ways.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+    let worth_trying = ways.iter().filter(|((_, fit), _)| fit + CLEARLY_BETTER > ways[0].0.1);
+    worth_trying.into_iter().find_map(|((encoding, _), modules)| encoding.decode(modules))
+}

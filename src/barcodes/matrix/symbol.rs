@@ -1,0 +1,104 @@
+//! What a search of one picture yields, and the steps that all square-module formats share.
+
+use glam::{IVec2, Vec2};
+
+use super::grid::Grid;
+use super::lattice::{Lattice, Shape, Tie};
+use super::levels::{self, MARGIN, NARROW_RADIUS, WIDE_RADIUS};
+use super::picture::Picture;
+use crate::barcodes::Payload;
+use crate::geometry::Quad;
+
+/// Under this lock the grid is wrong, and no other threshold will help.
+const HOPELESS_LOCK: f32 = 0.12;
+/// Over this lock there is a code, even if it cannot be read from this crop.
+const CERTAIN_LOCK: f32 = 0.35;
+
+/// A symbol that was read.
+pub struct Symbol {
+    pub payload: Payload,
+    /// Its own top-left, top-right, bottom-right and bottom-left.
+    pub corners: Quad,
+}
+
+/// Something that looks like a code but was not read, which a wider or finer crop may help.
+#[derive(Clone, Copy)]
+pub struct Lead {
+    pub corners: Quad,
+    pub module_px: f32,
+}
+
+impl Lead {
+    pub fn around(centre: Vec2, reach_px: f32, module_px: f32) -> Self {
+        Self { corners: Quad::rectangle(centre - reach_px, centre + reach_px), module_px }
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub symbols: Vec<Symbol>,
+    pub leads: Vec<Lead>,
+    /// About how large the modules are, if the print was too fine to search well.
+    pub fine_module_px: Option<f32>,
+}
+
+impl Findings {
+    /// Whether `point` is on a symbol that has been read.
+    pub fn covers(&self, point: Vec2) -> bool {
+        self.symbols.iter().any(|symbol| symbol.corners.contains(point))
+    }
+
+    /// Whether `point` is on a symbol or on a lead.
+    pub fn explains(&self, point: Vec2) -> bool {
+        self.covers(point) || self.leads.iter().any(|lead| lead.corners.contains(point))
+    }
+}
+
+/// Where a symbol seems to lie.
+pub struct Placement {
+    pub size: IVec2,
+    pub anchors: Vec<Tie>,
+    pub is_inverted: bool,
+}
+
+impl Placement {
+    /// Tracks the grid and hands its bits to `decode`, trying harder after each failure.
+    ///
+    /// Returns what was decoded and the grid's corners. A grid that was clear but unreadable goes to `leads`.
+    pub fn read<T>(
+        &self,
+        picture: &Picture,
+        leads: &mut Vec<Lead>,
+        decode: impl Fn(&Grid) -> Option<T>,
+    ) -> Option<(T, Quad)> {
+        let decode = |levels: Grid| decode(&levels::without_margin(&levels));
+        let mut lead = None;
+        for shape in [Shape::Flat, Shape::Bent] {
+            let lattice = Lattice::grow(picture, self.size, &self.anchors, shape)?;
+            let corners =
+                Quad::rectangle(Vec2::ZERO, self.size.as_vec2()).map(|corner| lattice.pixel(corner));
+            let is_cut = !corners.0.iter().all(|&corner| picture.contains(corner));
+            if lead.is_none() && (lattice.lock > CERTAIN_LOCK || is_cut) {
+                lead =
+                    Some(Lead { corners, module_px: (corners.size() / self.size.as_vec2()).min_element() });
+            }
+            if shape == Shape::Bent && lattice.lock < HOPELESS_LOCK {
+                break;
+            }
+            let darkness =
+                lattice.darkness(picture, IVec2::splat(-MARGIN), self.size + 2 * MARGIN, self.is_inverted);
+            let wide = levels::normalized(&darkness, WIDE_RADIUS);
+            let mut decoded = decode(levels::sharpened(&wide));
+            if lattice.lock >= HOPELESS_LOCK {
+                decoded = decoded
+                    .or_else(|| decode(levels::deblurred(&wide)))
+                    .or_else(|| decode(levels::normalized(&darkness, NARROW_RADIUS)));
+            }
+            if let Some(decoded) = decoded {
+                return Some((decoded, corners));
+            }
+        }
+        leads.extend(lead);
+        None
+    }
+}
