@@ -9,6 +9,7 @@ mod results;
 mod search;
 mod settle;
 mod stream;
+mod whole_frame;
 
 use serde::Deserialize;
 
@@ -23,8 +24,8 @@ use crate::gpu::Result;
 
 /// What to read.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
-#[serde(default, rename = "BarcodeOptions")]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(rename = "BarcodeOptions"), serde(rename_all = "camelCase"))]
+#[serde(default)]
 pub struct Options {
     /// The formats to read; none means all. Asking for `ean_13` without `upc_a` gives a UPC-A as
     /// the EAN-13 that it also is.
@@ -53,7 +54,8 @@ pub async fn scan(frame: &Frame, options: &Options) -> Result<Scan> {
     Ok(search.finish())
 }
 
-/// Reads codes on the CPU alone.
-pub fn scan_without_gpu(_gray: &Plane, _options: &Options) -> Scan {
-    Scan::default()
+/// Reads codes on the CPU alone: slower than [`scan`], and it misses tilted and blurred bars.
+pub fn scan_without_gpu(gray: &Plane, options: &Options) -> Scan {
+    let reads = whole_frame::read_linear(gray, options);
+    Scan { barcodes: settle::settle(reads, options), regions: Vec::new() }
 }

@@ -119,7 +119,11 @@ impl<'a> Search<'a> {
 
     /// Where a promising region stays unread, its outline or its kind may be what is wrong.
     pub async fn try_other_outlines(&mut self) -> Result<()> {
-        let leads = self.unread(PROMISING);
+        self.try_other_outlines_of(&self.unread(PROMISING)).await
+    }
+
+    /// Tries the looser outlines of `leads`, those of other scales, and the other kind.
+    pub async fn try_other_outlines_of(&mut self, leads: &[Region]) -> Result<()> {
         if leads.is_empty() {
             return Ok(());
         }
@@ -176,6 +180,11 @@ impl<'a> Search<'a> {
         let count = self.taken.len();
         barcodes.into_iter().for_each(|barcode| self.accept(barcode));
         Ok(self.taken.len() > count)
+    }
+
+    /// How many codes are known or read.
+    pub fn read_count(&self) -> usize {
+        self.taken.len()
     }
 
     /// Counts `barcode` among this picture's reads.

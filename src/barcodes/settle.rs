@@ -5,6 +5,8 @@ use crate::geometry::Quad;
 
 /// Two reads are of one symbol when they share this much of the smaller one.
 const SAME_SYMBOL_SHARE: f32 = 0.4;
+/// Bands of one symbol lie closer than this share of its length: less than its line of digits.
+const BAND_GAP_SHARE: f32 = 0.05;
 /// A 1D read is a misread part of another that is this much longer, or more.
 const WHOLE_TO_PART: f32 = 1.2;
 
@@ -12,8 +14,7 @@ const WHOLE_TO_PART: f32 = 1.2;
 pub(super) fn settle(reads: Vec<Barcode>, options: &Options) -> Vec<Barcode> {
     let mut distinct: Vec<Barcode> = Vec::with_capacity(reads.len());
     for read in reads {
-        match distinct.iter_mut().find(|known| agree(known, &read) && overlap(&known.corners, &read.corners))
-        {
+        match distinct.iter_mut().find(|known| agree(known, &read) && is_same_symbol(known, &read)) {
             Some(known) if is_fuller(&read, known) => *known = read,
             Some(_) => {}
             None => distinct.push(read),
@@ -29,6 +30,14 @@ fn agree(a: &Barcode, b: &Barcode) -> bool {
 
 fn overlap(a: &Quad, b: &Quad) -> bool {
     a.shared_area(b) > SAME_SYMBOL_SHARE * a.area().min(b.area())
+}
+
+/// Curved or creased bars are read in several bands, one above the other.
+fn is_same_symbol(a: &Barcode, b: &Barcode) -> bool {
+    let [top_left, top_right, bottom_right, bottom_left] = a.corners.0;
+    let down = (bottom_left - top_left).normalize_or_zero() * BAND_GAP_SHARE * top_left.distance(top_right);
+    let taller = Quad([top_left - down, top_right - down, bottom_right + down, bottom_left + down]);
+    overlap(&a.corners, &b.corners) || (a.format.is_linear() && taller.shared_area(&b.corners) > 0.0)
 }
 
 fn is_fuller(read: &Barcode, known: &Barcode) -> bool {

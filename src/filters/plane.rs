@@ -27,6 +27,18 @@ impl Plane {
         self.levels[y * self.width + x]
     }
 
+    /// The means of squares of four pixels; `None` if the picture is one pixel thin.
+    pub fn halved(&self) -> Option<Self> {
+        let (width, height) = (self.width / 2, self.height / 2);
+        let mut levels = Vec::with_capacity(width * height);
+        for y in 0..height {
+            let [upper, lower] = [2 * y, 2 * y + 1].map(|y| self.row(y).as_chunks::<2>().0);
+            let sum = |pair: &[u8; 2]| u16::from(pair[0]) + u16::from(pair[1]);
+            levels.extend(upper.iter().zip(lower).map(|(a, b)| ((sum(a) + sum(b) + 2) / 4) as u8));
+        }
+        (!levels.is_empty()).then_some(Self { width, height, levels })
+    }
+
     /// The bilinear level at `point`, where pixel centres lie at halves.
     #[inline]
     pub fn sample(&self, point: Vec2) -> f32 {

@@ -78,15 +78,5 @@ impl Look {
 }
 
 fn halve(plane: &Plane) -> Option<Plane> {
-    let (width, height) = (plane.width / 2, plane.height / 2);
-    if plane.width.max(plane.height) <= COARSEST_SIDE || width.min(height) == 0 {
-        return None;
-    }
-    let mut levels = Vec::with_capacity(width * height);
-    for y in 0..height {
-        let [upper, lower] = [2 * y, 2 * y + 1].map(|y| plane.row(y).as_chunks::<2>().0);
-        let sum = |pair: &[u8; 2]| u16::from(pair[0]) + u16::from(pair[1]);
-        levels.extend(upper.iter().zip(lower).map(|(a, b)| ((sum(a) + sum(b) + 2) / 4) as u8));
-    }
-    Some(Plane { width, height, levels })
+    (plane.width.max(plane.height) > COARSEST_SIDE).then(|| plane.halved())?
 }

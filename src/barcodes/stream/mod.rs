@@ -1,0 +1,138 @@
+//! Barcodes in video: every frame gets the quick tries, and the hard ones are spread over frames.
+
+mod register;
+mod stack;
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use self::stack::Stack;
+use super::{Effort, Options, Region, Scan, Search};
+use crate::filters::Frame;
+use crate::geometry::Quad;
+use crate::gpu::{Result, lock};
+
+/// Noise lowers a code's score, so fainter regions are followed than a still picture would retry.
+const FOLLOWED_SCORE: f32 = 0.2;
+const MAX_LEADS: usize = 8;
+/// A lead outlives this many frames in which the localizer misses it.
+const MAX_MISSED_FRAMES: u32 = 5;
+/// What a lead's turns are spent on, besides adding the frame to its stack.
+const TURNS: [Retry; 6] =
+    [Retry::Thorough, Retry::OtherOutlines, Retry::Nothing, Retry::Stack, Retry::Nothing, Retry::Stack];
+/// A lead that stays unread is most likely print: after each this many turns it waits a frame longer.
+const TURNS_PER_BACKOFF: u32 = 24;
+
+#[derive(Clone, Copy)]
+enum Retry {
+    Nothing,
+    Thorough,
+    OtherOutlines,
+    Stack,
+}
+
+/// What one video's frames hand on to the next.
+#[derive(Default)]
+pub struct Stream(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    leads: Vec<Lead>,
+    /// By how much retries have overrun their budget; later frames pay it back.
+    debt: Duration,
+}
+
+/// An unread region, followed from frame to frame.
+struct Lead {
+    region: Region,
+    stack: Option<Stack>,
+    turns: u32,
+    waited_frames: u32,
+    missed_frames: u32,
+}
+
+impl Stream {
+    /// Reads the codes in `frame` that lie outside `known`, which must resolve only once the frame
+    /// before is finished. Retries take at most `retry_budget` a frame on average.
+    pub async fn scan(
+        &self,
+        frame: &Frame,
+        options: &Options,
+        known: impl Future<Output = Vec<Quad>>,
+        retry_budget: Duration,
+    ) -> Result<Scan> {
+        let mut search = Search::locate(frame, options, known).await?;
+        search.read_likely_regions().await?;
+
+        let mut state = std::mem::take(&mut *lock(&self.0));
+        state.follow(search.unread(FOLLOWED_SCORE));
+        let start = Instant::now();
+        for lead in state.leads.iter_mut().filter(|lead| lead.is_due()) {
+            if state.debt + start.elapsed() >= retry_budget {
+                break;
+            }
+            lead.take_turn(frame, options, &mut search).await?;
+        }
+        state.debt = (state.debt + start.elapsed()).saturating_sub(retry_budget);
+        *lock(&self.0) = state;
+        frame.lap("barcode retries");
+        Ok(search.finish())
+    }
+}
+
+impl State {
+    /// Moves each lead to this frame's region at its place, and puts the most overdue first.
+    fn follow(&mut self, mut regions: Vec<Region>) {
+        for lead in &mut self.leads {
+            (lead.waited_frames, lead.missed_frames) = (lead.waited_frames + 1, lead.missed_frames + 1);
+            let is_same = |region: &Region| {
+                region.kind == lead.region.kind && region.corners.coincides(&lead.region.corners)
+            };
+            if let Some(index) = regions.iter().position(is_same) {
+                (lead.region, lead.missed_frames) = (regions.remove(index), 0);
+            }
+        }
+        self.leads.retain(|lead| lead.missed_frames <= MAX_MISSED_FRAMES);
+        self.leads.extend(regions.into_iter().map(Lead::new));
+        self.leads.sort_by(|a, b| b.region.score.total_cmp(&a.region.score));
+        self.leads.truncate(MAX_LEADS);
+        self.leads.sort_by(|a, b| b.urgency().total_cmp(&a.urgency()));
+    }
+}
+
+impl Lead {
+    fn new(region: Region) -> Self {
+        Self { region, stack: None, turns: 0, waited_frames: 1, missed_frames: 0 }
+    }
+
+    fn is_due(&self) -> bool {
+        self.missed_frames == 0 && self.waited_frames > self.turns / TURNS_PER_BACKOFF
+    }
+
+    /// The cube gives a likely code many turns for each that a line of print gets.
+    fn urgency(&self) -> f32 {
+        self.waited_frames as f32 * self.region.score.powi(3)
+    }
+
+    async fn take_turn(&mut self, frame: &Frame, options: &Options, search: &mut Search<'_>) -> Result<()> {
+        let retry = TURNS[self.turns as usize % TURNS.len()];
+        (self.turns, self.waited_frames) = (self.turns.saturating_add(1), 0);
+        self.stack = Stack::extended(self.stack.take(), frame, &self.region).await?;
+        let count = search.read_count();
+        match (retry, &self.stack) {
+            (Retry::Thorough, _) => drop(search.attempt(&[self.region], Effort::Thorough).await?),
+            (Retry::OtherOutlines, _) => search.try_other_outlines_of(&[self.region]).await?,
+            (Retry::Stack, Some(stack)) => {
+                stack.read(frame, options).await?.into_iter().for_each(|barcode| search.accept(barcode));
+            }
+            (Retry::Stack | Retry::Nothing, _) => {}
+        }
+        // What has worked is tried first when the code has to be read again.
+        if search.read_count() > count {
+            self.turns = (self.turns - 1) % TURNS.len() as u32;
+        }
+        Ok(())
+    }
+}
