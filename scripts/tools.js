@@ -23,7 +23,7 @@ const searchPath = [
   ...(process.env.PATH ?? "").split(delimiter),
   join(homedir(), ".cargo/bin"),
 ];
-const defaults = { cwd: ROOT, env: { ...process.env, PATH: searchPath.join(delimiter) } };
+const environment = { ...process.env, PATH: searchPath.join(delimiter), PYTHONPATH: join(ROOT, "scripts") };
 
 /**
  * The full path of the first of these programs that is installed.
@@ -43,7 +43,7 @@ export function findChromium() {
  * @param {{ cwd?: string, env?: Record<string, string> }} [options]
  */
 export async function run([program = "", ...args], { cwd = ROOT, env } = {}) {
-  const child = spawn(program, args, { cwd, env: { ...defaults.env, ...env }, stdio: "inherit" });
+  const child = spawn(program, args, { cwd, env: { ...environment, ...env }, stdio: "inherit" });
   const [status, signal] = await once(child, "exit");
   if (status !== 0) throw new Error(`\`${program} ${args.join(" ")}\` failed (${signal ?? status})`);
 }
@@ -54,7 +54,7 @@ export async function run([program = "", ...args], { cwd = ROOT, env } = {}) {
  * @param {{ cwd?: string }} [options]
  */
 export function output([program = "", ...args], { cwd = ROOT } = {}) {
-  return execFileSync(program, args, { ...defaults, cwd, encoding: "utf8", maxBuffer: Infinity }).trim();
+  return execFileSync(program, args, { cwd, env: environment, encoding: "utf8", maxBuffer: Infinity }).trim();
 }
 
 /**

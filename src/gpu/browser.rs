@@ -105,7 +105,8 @@ async fn pause() {
     JsFuture::from(shared).await.ok();
 }
 
-fn refused(error: JsValue) -> Error {
+/// An exception from the browser, as the engine's error.
+pub(crate) fn refused(error: JsValue) -> Error {
     Error::Driver(format!("{error:?}"))
 }
 

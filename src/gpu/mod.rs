@@ -30,6 +30,8 @@ use native as platform;
 
 #[cfg(target_family = "wasm")]
 pub use browser::External;
+#[cfg(all(target_family = "wasm", feature = "vision"))]
+pub(crate) use browser::refused;
 pub use device::{Backend, Gpu};
 pub use error::{Error, Result};
 pub use format::Format;

@@ -1,11 +1,17 @@
 //! The wasm-bindgen surface.
 
+#[cfg(any(feature = "vision", feature = "synth"))]
+mod error;
 #[cfg(feature = "toolkit")]
 mod filters;
 #[cfg(feature = "glsl")]
 mod glsl;
+#[cfg(feature = "vision")]
+mod lens;
 #[cfg(feature = "markers")]
 mod markers;
+#[cfg(feature = "vision")]
+mod picture;
 #[cfg(feature = "synth")]
 mod synth;
 

@@ -11,12 +11,19 @@ export async function gpuBackends(choice: GpuBackend | "auto" = "auto"): Promise
   return adapter ? ["webgpu", "webgl2"] : ["webgl2"];
 }
 
-/** Downloads and instantiates the build for a back end. The CPU uses WebGPU's, the smaller one. */
-export async function loadWasm<Module extends { default(): Promise<unknown> }>(
+interface Glue {
+  default(): Promise<unknown>;
+}
+
+/**
+ * Downloads and instantiates the build for a back end. The CPU uses WebGPU's, the smaller one. Both
+ * builds have one interface, but their generated types differ in private names.
+ */
+export async function loadWasm<Module extends Glue>(
   backend: Backend,
-  builds: Record<GpuBackend, () => Promise<Module>>,
+  builds: { webgpu(): Promise<Glue>; webgl2(): Promise<Module> },
 ): Promise<Module> {
-  const module = await builds[backend === "webgl2" ? "webgl2" : "webgpu"]();
+  const module = await (backend === "webgl2" ? builds.webgl2() : builds.webgpu());
   await module.default();
-  return module;
+  return module as Module;
 }

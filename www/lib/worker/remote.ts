@@ -4,6 +4,9 @@ import { Connection } from "./connection.js";
 
 export { LOST, transfer } from "./protocol.js";
 
+/** Young WebGPU drivers can pass the self-test and still fail at work. After this many, WebGL2 gets its turn. */
+const WEBGPU_LOSSES = 2;
+
 type Arguments<Method> = Method extends (...args: infer Args) => unknown ? Args : never;
 type Answer<Method> = Method extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 
@@ -25,6 +28,7 @@ export class Remote<Api, Offered extends Backend = Backend> {
   #opening?: Promise<Connection>;
   #backend!: Offered;
   #closed?: Error;
+  #losses = 0;
 
   private constructor(options: RemoteOptions<Offered>) {
     this.#options = options;
@@ -74,8 +78,10 @@ export class Remote<Api, Offered extends Backend = Backend> {
 
   async #openFirstThatWorks(): Promise<Connection> {
     const reasons = [];
-    for (const backend of this.#options.backends) {
+    const { backends } = this.#options;
+    for (const backend of backends) {
       if (this.#closed) throw this.#closed;
+      if (backend === "webgpu" && backends.length > 1 && this.#losses >= WEBGPU_LOSSES) continue;
       try {
         return await this.#openOn(backend);
       } catch (error) {
@@ -95,6 +101,7 @@ export class Remote<Api, Offered extends Backend = Backend> {
     this.#backend = backend;
     connection.onLost = (error) => {
       this.#opening = undefined;
+      this.#losses++;
       this.#options.onLost?.(error);
     };
     return connection;

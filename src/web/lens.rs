@@ -1,0 +1,128 @@
+//! [`Lens`] for the vision worker, `www/lib/vision/worker.ts`.
+
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::ImageBitmap;
+
+use super::error::named;
+use super::picture::{Held, Picture};
+use crate::gpu::Gpu;
+use crate::lens::{Detection, Error, Lens, Options};
+
+/// A detection, and the stages that led to it.
+#[derive(Serialize, Tsify)]
+pub struct Inspected {
+    detection: Detection,
+    stages: Vec<Stage>,
+}
+
+/// One step of the search.
+#[derive(Serialize, Tsify)]
+pub struct Stage {
+    name: &'static str,
+    /// Its image, if that was asked for.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[tsify(type = "ImageBitmap | undefined")]
+    image: JsValue,
+}
+
+/// One device, with a lens that follows a video on it.
+#[wasm_bindgen]
+pub struct Vision {
+    video: Lens,
+}
+
+fn parse(options: &Ts<Options>) -> Result<Options, JsValue> {
+    Options::from_js(options.js_value()).map_err(|error| {
+        let message = String::from(JsValue::from(error).unchecked_into::<js_sys::Error>().message());
+        named("TypeError", &format!("Invalid options: {message}"))
+    })
+}
+
+fn lens_on(gpu: Option<&Gpu>, options: Options) -> Result<Lens, Error> {
+    match gpu {
+        Some(gpu) => Ok(Lens::with_gpu(gpu, options)),
+        None => Lens::without_gpu(options),
+    }
+}
+
+#[wasm_bindgen]
+impl Vision {
+    /// Opens this build's back end, which has to pass the self-test, or with `use_gpu` off the CPU.
+    pub async fn open(use_gpu: bool) -> Result<Self, JsValue> {
+        let gpu = if use_gpu { Some(Gpu::new().await?) } else { None };
+        Ok(Self { video: lens_on(gpu.as_ref(), Options::default())? })
+    }
+
+    /// Sets the options of [`track`](Self::track).
+    pub fn configure(&self, options: &Ts<Options>) -> Result<(), JsValue> {
+        Ok(self.video.configure(parse(options)?)?)
+    }
+
+    /// Searches a video's next frame, as [`detect`](Self::detect) does a still, and tracks what it finds.
+    pub async fn track(
+        &self,
+        picture: Picture,
+        seconds: f64,
+        shown: Option<Vec<String>>,
+    ) -> Result<Ts<Inspected>, JsValue> {
+        self.report(self.video.track(&Held { picture: picture.into(), opaque: true }, seconds).await?, shown)
+    }
+
+    /// Forgets every track and count.
+    pub fn reset(&self) {
+        self.video.reset();
+    }
+
+    /// Searches a still picture. Stages named in `shown`, or all without it, come with their images.
+    pub async fn detect(
+        &self,
+        picture: Picture,
+        opaque: bool,
+        options: Ts<Options>,
+        shown: Option<Vec<String>>,
+    ) -> Result<Ts<Inspected>, JsValue> {
+        let lens = lens_on(self.video.gpu(), parse(&options)?)?;
+        self.report(lens.detect(&Held { picture: picture.into(), opaque }).await?, shown)
+    }
+
+    /// Runs the device's known-answer test again.
+    #[wasm_bindgen(js_name = selfTest)]
+    pub async fn self_test(&self) -> Result<(), JsValue> {
+        if let Some(gpu) = self.video.gpu() {
+            gpu.self_test().await?;
+        }
+        Ok(())
+    }
+
+    /// The RGBA bytes that the GPU receives for `picture`.
+    #[wasm_bindgen(js_name = roundTrip)]
+    pub async fn round_trip(&self, picture: Picture) -> Result<Vec<u8>, JsValue> {
+        let gpu = self.video.gpu().ok_or(Error::NeedsGpu)?;
+        Ok(gpu.read(&gpu.upload_external(&picture.into())?).await?.bytes().to_vec())
+    }
+
+    /// The adapter's name, which browsers may withhold.
+    #[wasm_bindgen(getter)]
+    pub fn adapter(&self) -> String {
+        self.video.gpu().map_or("", Gpu::name).into()
+    }
+
+    /// The memory of all textures and buffers.
+    #[wasm_bindgen(getter, js_name = gpuBytes)]
+    pub fn gpu_bytes(&self) -> f64 {
+        self.video.gpu().map_or(0, Gpu::memory_bytes) as f64
+    }
+
+    fn report(&self, mut detection: Detection, shown: Option<Vec<String>>) -> Result<Ts<Inspected>, JsValue> {
+        let mut stages = Vec::new();
+        for (name, image) in std::mem::take(&mut detection.stages) {
+            let is_shown = shown.as_ref().is_none_or(|names| names.iter().any(|shown| shown == name));
+            let gpu = self.video.gpu().filter(|_| is_shown);
+            let preview: Option<ImageBitmap> = gpu.map(|gpu| gpu.preview(&image)).transpose()?;
+            stages.push(Stage { name, image: preview.into() });
+        }
+        Ok(Ts::new_unchecked(Inspected { detection, stages }.into_js()?.into()))
+    }
+}

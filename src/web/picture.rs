@@ -1,0 +1,124 @@
+//! Pictures that the browser holds, as a lens's [`Source`].
+
+use glam::UVec2;
+use js_sys::{Object, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    ImageBitmap, ImageBitmapOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d, PremultiplyAlpha,
+    ResizeQuality, WorkerGlobalScope,
+};
+
+use crate::filters::Plane;
+use crate::gpu::{self, External, Gpu, Image, Layout, refused};
+use crate::lens::{Part, Source, check_size};
+
+/// Without a GPU, a photo passes through a canvas in bands of this size. iOS allows four times as much.
+const BAND_PIXELS: u32 = 1 << 22;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A picture from JavaScript, which also closes it.
+    #[wasm_bindgen(typescript_type = "ImageBitmap | VideoFrame")]
+    pub type Picture;
+}
+
+impl From<Picture> for External {
+    fn from(picture: Picture) -> Self {
+        picture.dyn_into().map_or_else(|frame| Self::Frame(frame.unchecked_into()), Self::Bitmap)
+    }
+}
+
+/// Refuses a picture past the limits before it is decoded.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_dimensions(width: u32, height: u32) -> Result<(), JsValue> {
+    Ok(check_size(UVec2::new(width, height))?)
+}
+
+/// Refuses a file whose first bytes announce a picture past the limits. What is not understood here
+/// is left to the browser's decoder.
+#[wasm_bindgen(js_name = checkHeader)]
+pub fn check_header(head: &[u8]) -> Result<(), JsValue> {
+    imagesize::blob_size(head).map_or(Ok(()), |size| check_dimensions(size.width as u32, size.height as u32))
+}
+
+/// A browser's picture, and what only the page knows about it.
+pub(super) struct Held {
+    pub picture: External,
+    pub opaque: bool,
+}
+
+impl Held {
+    /// The DOM takes a video frame wherever it takes a bitmap; only web-sys tells them apart.
+    fn drawable(&self) -> &ImageBitmap {
+        match &self.picture {
+            External::Bitmap(bitmap) => bitmap,
+            External::Frame(frame) => frame.unchecked_ref(),
+        }
+    }
+
+    /// WebGL2 copies only whole pictures, so the browser cuts and shrinks.
+    async fn cut(&self, part: Part) -> Result<ImageBitmap, JsValue> {
+        let options = ImageBitmapOptions::new();
+        options.set_premultiply_alpha(PremultiplyAlpha::None);
+        options.set_resize_width(part.shrunk_size().x);
+        options.set_resize_height(part.shrunk_size().y);
+        options.set_resize_quality(ResizeQuality::Medium);
+        let (origin, size) = (part.origin.as_ivec2(), part.size.as_ivec2());
+        let cutting = js_sys::global()
+            .unchecked_into::<WorkerGlobalScope>()
+            .create_image_bitmap_with_image_bitmap_and_a_sx_and_a_sy_and_a_sw_and_a_sh_and_a_options(
+                self.drawable(),
+                origin.x,
+                origin.y,
+                size.x,
+                size.y,
+                &options,
+            )?;
+        Ok(JsFuture::from(cutting).await?.unchecked_into())
+    }
+
+    /// The RGBA bytes of the band of `size` that starts at row `top`.
+    fn band(&self, top: u32, size: UVec2) -> Result<Vec<u8>, JsValue> {
+        let options = Object::new();
+        Reflect::set(&options, &"willReadFrequently".into(), &true.into())?;
+        let context: OffscreenCanvasRenderingContext2d = OffscreenCanvas::new(size.x, size.y)?
+            .get_context_with_context_options("2d", &options)?
+            .ok_or("no 2D canvas")?
+            .unchecked_into();
+        context.draw_image_with_image_bitmap(self.drawable(), 0.0, -f64::from(top))?;
+        Ok(context.get_image_data(0.0, 0.0, size.x.into(), size.y.into())?.data().0)
+    }
+}
+
+impl Source for Held {
+    fn size(&self) -> UVec2 {
+        self.picture.size()
+    }
+
+    fn has_alpha(&self) -> bool {
+        !self.opaque
+    }
+
+    async fn upload(&self, gpu: &Gpu, part: Part) -> gpu::Result<Image> {
+        if part == Part::whole(self.size()) {
+            return gpu.upload_external(&self.picture);
+        }
+        let bitmap = self.cut(part).await.map_err(refused)?;
+        let image = gpu.upload_external(&External::Bitmap(bitmap.clone()));
+        bitmap.close();
+        image
+    }
+
+    fn gray(&self) -> gpu::Result<Plane> {
+        let UVec2 { x: width, y: height } = self.size();
+        let band_rows = BAND_PIXELS / width;
+        let mut levels = Vec::with_capacity((width * height) as usize);
+        for top in (0..height).step_by(band_rows as usize) {
+            let rows = band_rows.min(height - top);
+            let rgba = self.band(top, UVec2::new(width, rows)).map_err(refused)?;
+            levels.extend(gpu::Picture::new(width, rows, Layout::Rgba, &rgba)?.gray()?.levels);
+        }
+        Ok(Plane { width: width as usize, height: height as usize, levels })
+    }
+}

@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openPage } from "./harness.js";
+
+/** The centre of a red dot in a picture of 200×100, off every axis of symmetry. */
+const DOT = /** @type {[number, number]} */ ([116, 34]);
+const TOLERANCE_PX = 0.75;
+
+/** @type {Record<string, { media: string, parent?: string }>} */
+const LAYOUTS = {
+  "object-fit: contain": { media: "" },
+  "object-fit: cover": { media: "object-fit: cover" },
+  "object-fit: fill": { media: "object-fit: fill" },
+  "object-fit: none": { media: "object-fit: none; object-position: 10px 80%" },
+  "object-fit: scale-down": { media: "object-fit: scale-down; object-position: right 9px bottom 14px" },
+  "padding and a border": { media: "box-sizing: border-box; padding: 5px 30px 9px 2px; border: 4px solid" },
+  mirroring: { media: "object-fit: cover; transform: scaleX(-1)" },
+  "mirroring by a half turn about y": { media: "rotate: y 180deg" },
+  "a quarter turn and a flip": { media: "rotate: 90deg; scale: -1 1; translate: 7px" },
+  "a turn about a corner": { media: "transform: rotate(12deg); transform-origin: 0 0" },
+  "a turned and shrunk parent": { media: "scale: 1 -1", parent: "transform: rotate(200deg) scale(0.8, 0.7)" },
+  "a zoomed parent": { media: "object-fit: cover", parent: "zoom: 1.2" },
+};
+
+/**
+ * The centres of the red and of the blue pixels on the screen.
+ * @param {import("playwright-core").Page} page
+ */
+async function centresOnScreen(page) {
+  const png = await page.screenshot();
+  return page.evaluate(
+    async (bytes) => {
+      const shot = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+        new OffscreenCanvas(shot.width, shot.height).getContext("2d", { willReadFrequently: true })
+      );
+      context.drawImage(shot, 0, 0);
+      const { data, width } = context.getImageData(0, 0, shot.width, shot.height);
+      const centre = (/** @type {number} */ channel) => {
+        let [x, y, total] = [0, 0, 0];
+        for (let pixel = 0; pixel < data.length / 4; pixel++) {
+          const weight = (data[4 * pixel + channel] ?? 0) - (data[4 * pixel + 1] ?? 0) > 100 ? 1 : 0;
+          x += weight * ((pixel % width) + 0.5);
+          y += weight * (Math.floor(pixel / width) + 0.5);
+          total += weight;
+        }
+        return { x: x / total / devicePixelRatio, y: y / total / devicePixelRatio };
+      };
+      return { red: centre(0), blue: centre(2) };
+    },
+    [...png],
+  );
+}
+
+test("highlights sit on their pixels, and taps find them, under", async (t) => {
+  const page = await openPage(t, {
+    context: { viewport: { width: 320, height: 360 }, deviceScaleFactor: 2 },
+  });
+  const overlay = await page.evaluateHandle(async (dot) => {
+    const { Overlay } = await import("shaderlens");
+    const picture = Object.assign(document.createElement("canvas"), { width: 200, height: 100 });
+    const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
+    const video = Object.assign(document.createElement("video"), {
+      srcObject: picture.captureStream(),
+      muted: true,
+    });
+    const [parent, canvas] = [document.createElement("div"), document.createElement("canvas")];
+    canvas.style.cssText = "position: absolute; left: 3px; top: 5px; width: 250px; height: 290px";
+    parent.append(video, canvas);
+    document.body.append(parent);
+    context.fillRect(0, 0, 200, 100);
+    context.fillStyle = "red";
+    context.fillRect(dot[0] - 4, dot[1] - 4, 8, 8);
+    await video.play();
+    return new Overlay(canvas, video);
+  }, DOT);
+
+  for (const [name, layout] of Object.entries(LAYOUTS)) {
+    await t.test(name, async () => {
+      await overlay.evaluate(
+        (overlay, { layout, dot: [x, y] }) => {
+          document
+            .querySelector("div")
+            ?.setAttribute("style", `position: relative; width: 250px; ${layout.parent}`);
+          document
+            .querySelector("video")
+            ?.setAttribute("style", `width: 240px; height: 280px; ${layout.media}`);
+          const reach = 12;
+          const corners = /** @type {[number, number][]} */ ([
+            [x - reach, y - reach],
+            [x + reach, y - reach],
+            [x + reach, y + reach],
+            [x - reach, y + reach],
+          ]);
+          overlay.draw([{ corners, color: "blue" }]);
+        },
+        { layout, dot: DOT },
+      );
+      const { red, blue } = await centresOnScreen(page);
+      assert.ok(Math.hypot(red.x - blue.x, red.y - blue.y) < TOLERANCE_PX, JSON.stringify({ red, blue }));
+      const [x, y] = await overlay.evaluate(
+        (overlay, { x, y }) => overlay.toSource({ clientX: x, clientY: y }),
+        red,
+      );
+      assert.ok(Math.hypot(x - DOT[0], y - DOT[1]) < TOLERANCE_PX, `tapped ${x}, ${y}`);
+    });
+  }
+});

@@ -1,0 +1,20 @@
+/** Uses each entry point as an app would, and shows what came of it in an `<output>`. */
+import { Lens } from "shaderlens";
+import { BarcodeDetector } from "shaderlens/barcode-detector";
+import "shaderlens/element";
+
+const element = /** @type {import("shaderlens/element").ShaderLensElement} */ (
+  document.querySelector("shader-lens")
+);
+const fromCamera = await new Promise((resolve) => {
+  element.addEventListener("enter", ({ detail }) => resolve("text" in detail && detail.text));
+});
+element.remove();
+
+const picture = await (await fetch("scene.png")).blob();
+const lens = await Lens.create({ barcodes: { formats: ["qr_code"] }, backend: "webgl2" });
+const fromLens = (await lens.detect(picture)).barcodes[0]?.text;
+const fromDetector = (await new BarcodeDetector({ formats: ["qr_code"] }).detect(picture))[0]?.rawValue;
+
+const output = document.body.appendChild(document.createElement("output"));
+output.textContent = JSON.stringify({ fromCamera, fromLens, fromDetector });
