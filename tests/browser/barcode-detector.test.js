@@ -135,7 +135,7 @@ test("BarcodeDetector", async (t) => {
         unreadyVideo: document.createElement("video"),
         closed,
         zeroSize: Object.assign(document.createElement("canvas"), { width: 0 }),
-        neverDrawn: new OffscreenCanvas(8, 8),
+        neverDrawn: document.createElement("canvas"),
         notASource: "scene.png",
       };
       return Promise.all(Object.values(sources).map(outcome));

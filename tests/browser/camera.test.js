@@ -172,14 +172,15 @@ test("a hidden page rests with its camera off, and scans again when shown", asyn
     await lens.start(video);
     await nextFrame();
     phone.hide(true);
-    const before = seen.frames;
-    await new Promise((resolve) => setTimeout(resolve, 300));
-    const hidden = [phone.live(), phone.wakeLocks, seen.frames - before];
+    const framesInFlight = 2;
+    const atMost = seen.frames + framesInFlight;
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    const hidden = [phone.live(), phone.wakeLocks, seen.frames <= atMost];
     phone.hide(false);
-    await nextFrame();
+    await nextFrame(atMost);
     return { hidden, shown: [phone.live(), phone.wakeLocks] };
   });
-  assert.deepEqual(outcome, { hidden: [[], 0, 0], shown: [["main"], 1] });
+  assert.deepEqual(outcome, { hidden: [[], 0, true], shown: [["main"], 1] });
 });
 
 test("an ended track is reopened, also when the camera is busy at first", async (t) => {

@@ -37,14 +37,15 @@ async function centresOnScreen(page) {
       context.drawImage(shot, 0, 0);
       const { data, width } = context.getImageData(0, 0, shot.width, shot.height);
       const centre = (/** @type {number} */ channel) => {
-        let [x, y, total] = [0, 0, 0];
-        for (let pixel = 0; pixel < data.length / 4; pixel++) {
-          const weight = (data[4 * pixel + channel] ?? 0) - (data[4 * pixel + 1] ?? 0) > 100 ? 1 : 0;
-          x += weight * ((pixel % width) + 0.5);
-          y += weight * (Math.floor(pixel / width) + 0.5);
-          total += weight;
-        }
-        return { x: x / total / devicePixelRatio, y: y / total / devicePixelRatio };
+        const isOfColour = (/** @type {number} */ at) =>
+          (data[4 * at + channel] ?? 0) - (data[4 * at + 1] ?? 0) > 100;
+        const pixels = [...Array(data.length / 4).keys()].filter(isOfColour);
+        const middle = (/** @type {number[]} */ places) =>
+          (Math.min(...places) + Math.max(...places) + 1) / 2 / devicePixelRatio;
+        return {
+          x: middle(pixels.map((at) => at % width)),
+          y: middle(pixels.map((at) => Math.floor(at / width))),
+        };
       };
       return { red: centre(0), blue: centre(2) };
     },
