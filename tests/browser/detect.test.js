@@ -36,6 +36,22 @@ for (const backend of BACKENDS) {
       });
     }
 
+    for (const name of ["turned.jpg", "black-on-clear.png"]) {
+      await t.test(`places codes in ${name} as an image, a bitmap or raw pixels too`, async () => {
+        const results = await kit.evaluate(async ({ lens, file }, name) => {
+          const image = Object.assign(new Image(), { src: `/fixtures/lens/${name}` });
+          const bitmap = await createImageBitmap(await file(name));
+          const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+            new OffscreenCanvas(640, 480).getContext("2d")
+          );
+          context.drawImage(bitmap, 0, 0);
+          const sources = [image, bitmap, context.getImageData(0, 0, 640, 480)];
+          return Promise.all(sources.map((source) => lens.detect(source, { barcodes: true })));
+        }, name);
+        for (const { barcodes } of results) assertFound(barcodes, TRUTH.barcodes);
+      });
+    }
+
     await t.test("reads white ink on a transparent ground", async () => {
       const result = await kit.evaluate(async ({ lens, file }) =>
         lens.detect(await file("white-on-clear.png")),

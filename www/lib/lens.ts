@@ -1,11 +1,11 @@
 /** Finds barcodes, markers and lines in pictures and video, on the GPU, off the main thread. */
 import { Camera } from "./camera/camera.js";
 import { Emitter, emit } from "./events.js";
+import { takesVideoFrames } from "./picture/video-frames.js";
 import type { Backend, DeviceReport, JobOptions, LensOptions, Result, Sighting } from "./types.js";
 import { detect, openVision, toJobs, type Vision } from "./vision/client.js";
 import { Feed } from "./vision/feed.js";
 import { Motion } from "./vision/motion.js";
-import { takesVideoFrames } from "./vision/video-frames.js";
 import type { Setup } from "./vision/worker.js";
 import type { Jobs } from "./wasm/vision-webgl2.js";
 

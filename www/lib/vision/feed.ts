@@ -1,9 +1,10 @@
 /** Sends a video's frames to the worker as they are shown. A frame that finds it busy is dropped. */
+
+import { explainTaint } from "../picture/send.js";
+import { capture, takesVideoFrames } from "../picture/video-frames.js";
 import type { Result } from "../types.js";
 import { transfer } from "../worker/remote.js";
 import type { Vision } from "./client.js";
-import { explainTaint } from "./source.js";
-import { capture, takesVideoFrames } from "./video-frames.js";
 
 /** The CPU works on one frame while the GPU works on the next. */
 const FRAMES_IN_FLIGHT = 2;
@@ -30,8 +31,6 @@ export class Feed {
   #onScreenMs = 0;
   #restUntilMs = 0;
   #stopped = false;
-  /** Tested anew after an error, which may have brought another back end. */
-  #asVideoFrames?: Promise<boolean>;
 
   constructor(video: HTMLVideoElement, vision: Vision, listener: FeedListener) {
     this.#video = video;
@@ -70,8 +69,7 @@ export class Feed {
     this.#inFlight++;
     let picture: VideoFrame | ImageBitmap | undefined;
     try {
-      this.#asVideoFrames ??= takesVideoFrames(this.#vision);
-      const asVideoFrame = await this.#asVideoFrames;
+      const asVideoFrame = await takesVideoFrames(this.#vision);
       if (!this.#hasFrame()) return;
       const timeMs = this.#onScreenMs;
       picture = await capture(this.#video, asVideoFrame);
@@ -80,8 +78,7 @@ export class Feed {
       const result = await this.#vision.call("track", transfer(picture, [picture]), timeMs / 1000, shown);
       if (!this.#stopped) this.#listener.result(result, timeMs, this.#onScreenMs);
     } catch (error) {
-      const isNews = this.#asVideoFrames !== undefined && this.#hasFrame();
-      this.#asVideoFrames = undefined;
+      const isNews = performance.now() >= this.#restUntilMs && this.#hasFrame();
       this.#restUntilMs = performance.now() + REST_MS;
       if (isNews) this.#listener.error(explainTaint(error as Error));
     } finally {
