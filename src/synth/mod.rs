@@ -1,1 +1,165 @@
-//! The shader synthesizer.
+//! A polyphonic synthesizer whose voices are fragment shaders, after Konrad (2014), 4.3.4 and 4.5.4.
+//!
+//! The CPU keeps time: it turns notes into voices and describes each voice once per tick of 128
+//! frames. The GPU runs the patch for every voice and frame at once and mixes them. A limiter comes
+//! last. [`Live`] renders ahead of a loudspeaker, which is what the thesis lacked.
+
+mod error;
+mod lead;
+mod limiter;
+mod live;
+mod note;
+mod patch;
+mod render;
+mod sequencer;
+mod voice;
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+pub use error::Error;
+use error::require;
+pub use limiter::CEILING;
+use limiter::Limiter;
+pub use live::{Live, Playhead};
+pub use note::{Controls, Note};
+pub use patch::{BUILT_IN_PATCHES, MAX_PATCH_BYTES, Patch};
+use render::{Block, Instrument, MAX_BLOCK_TICKS};
+use sequencer::{Event, Sequencer};
+pub use sequencer::{MAX_PENDING_EVENTS, MAX_VOICES};
+
+use crate::gpu::Gpu;
+
+/// A left and a right sample.
+pub type Frame = [f32; 2];
+
+/// Controls, fades and voice allocation move once in this many frames. Notes start and stop on any frame.
+pub const TICK_FRAMES: usize = 128;
+
+/// The sample rates that Web Audio requires, and those of studio interfaces.
+const RATES_HZ: RangeInclusive<u32> = 8000..=192_000;
+
+/// Frame numbers are exact in an `f64`, and so in JavaScript, up to here: 1400 years at 192 kHz.
+const LAST_FRAME: u64 = 1 << 53;
+
+/// Patches, the notes played on them, and a clock that counts the frames rendered.
+///
+/// The same calls give the same samples, to the bit, however [`render`](Self::render) cuts them up.
+pub struct Synth {
+    gpu: Gpu,
+    rate_hz: u32,
+    sequencer: Sequencer,
+    limiter: Limiter,
+    patches_loaded: u64,
+    /// The frame that `render` returns next.
+    position: u64,
+    /// The rest of the tick that holds `position`, if that tick has been rendered.
+    rendered: VecDeque<Frame>,
+}
+
+impl Synth {
+    /// A silent synth at frame 0, with no patches. `rate_hz` is from 8000 to 192 000.
+    pub fn new(gpu: &Gpu, rate_hz: u32) -> Result<Self, Error> {
+        require(RATES_HZ.contains(&rate_hz), "the sample rate must be from 8000 to 192000 Hz")?;
+        Ok(Self {
+            gpu: gpu.clone(),
+            rate_hz,
+            sequencer: Sequencer::default(),
+            limiter: Limiter::new(rate_hz),
+            patches_loaded: 0,
+            position: 0,
+            rendered: VecDeque::new(),
+        })
+    }
+
+    /// Compiles `patch` and calls it `name`. Notes already sounding under that name cross-fade to it;
+    /// if it does not compile, they play on unchanged.
+    pub async fn load(&mut self, name: &str, patch: &Patch) -> Result<(), Error> {
+        self.patches_loaded += 1;
+        let instrument = Instrument::compile(&self.gpu, patch, self.rate_hz, self.patches_loaded).await?;
+        self.sequencer.install(name, instrument);
+        Ok(())
+    }
+
+    /// Whether a patch has been loaded as `name`.
+    pub fn has_patch(&self, name: &str) -> bool {
+        self.sequencer.slot(name).is_some()
+    }
+
+    /// Plays `note` on the patch loaded as `patch`.
+    pub fn play(&mut self, patch: &str, note: Note) -> Result<(), Error> {
+        let slot = self.sequencer.slot(patch).ok_or_else(|| Error::UnknownPatch(patch.to_owned()))?;
+        note.controls.check(self.rate_hz)?;
+        self.sequencer.schedule(note.start, Event::Play { note, slot })
+    }
+
+    /// Glides the note `id` to `controls`, starting in the tick that holds the frame `at`.
+    pub fn adjust(&mut self, id: u32, controls: Controls, at: u64) -> Result<(), Error> {
+        controls.check(self.rate_hz)?;
+        self.sequencer.schedule(at, Event::Adjust { id, controls })
+    }
+
+    /// Lets the note `id` go on the frame `at`. If it has not begun by then, it never does.
+    pub fn release(&mut self, id: u32, at: u64) -> Result<(), Error> {
+        self.sequencer.cancel(id, at);
+        self.sequencer.schedule(at, Event::Release { id })
+    }
+
+    /// Lets every note go, and forgets those that have not begun.
+    pub fn release_all(&mut self) {
+        self.sequencer.release_all();
+    }
+
+    /// Frames per second.
+    pub fn rate_hz(&self) -> u32 {
+        self.rate_hz
+    }
+
+    /// The frame that [`render`](Self::render) returns next.
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// How many notes are sounding, at most [`MAX_VOICES`].
+    pub fn voice_count(&self) -> usize {
+        self.sequencer.voice_count()
+    }
+
+    /// Moves on by `frames` without rendering them. Notes carry on as if they had been heard.
+    pub fn skip(&mut self, frames: u64) -> Result<(), Error> {
+        require(frames <= LAST_FRAME.saturating_sub(self.position), "the time is too far in the future")?;
+        self.position += frames;
+        self.rendered.drain(..frames.min(self.rendered.len() as u64) as usize);
+        self.sequencer.skip_to(self.position);
+        Ok(())
+    }
+
+    /// Fills `output` with the next frames.
+    pub async fn render(&mut self, output: &mut [Frame]) -> Result<(), Error> {
+        let end = self.position + output.len() as u64;
+        for frame in output {
+            if self.rendered.is_empty() {
+                self.render_block(end).await?;
+            }
+            *frame = self.rendered.pop_front().unwrap_or_default();
+            self.position += 1;
+        }
+        Ok(())
+    }
+
+    /// Renders whole ticks from `position` towards the frame `end`.
+    async fn render_block(&mut self, end: u64) -> Result<(), Error> {
+        let start = self.sequencer.now();
+        let ticks = end.saturating_sub(start).div_ceil(TICK_FRAMES as u64).clamp(1, MAX_BLOCK_TICKS as u64);
+        let mut block = Block::new(ticks as usize);
+        for tick in 0..ticks as usize {
+            self.sequencer.tick().for_each(|(instrument, grain)| block.add(tick, instrument, grain));
+        }
+        // If the GPU fails, the block is lost like one that was skipped.
+        let skipped = (std::mem::replace(&mut self.position, self.sequencer.now()) - start) as usize;
+        let frames = block.render(&self.gpu).await?;
+        self.position = start + skipped as u64;
+        self.rendered.extend(frames.into_iter().map(|frame| self.limiter.limit(frame)).skip(skipped));
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! Patches: the WGSL that makes a voice's sound, and the envelope named in its comments.
+
+use super::Error;
+use crate::gpu;
+
+/// The longest patch, in bytes. Shadertoy's songs are under a tenth of this.
+pub const MAX_PATCH_BYTES: usize = 1 << 20;
+
+/// The longest stage of an envelope.
+const MAX_STAGE_MS: u32 = 60_000;
+
+macro_rules! built_in_patches {
+    ($($name:literal),*) => {
+        /// The name and WGSL source of each patch that comes with the synth.
+        pub const BUILT_IN_PATCHES: &[(&str, &str)] =
+            &[$(($name, include_str!(concat!("../../shaders/synth/patches/", $name, ".wgsl")))),*];
+    };
+}
+built_in_patches!(
+    "sine",
+    "square",
+    "saw",
+    "triangle",
+    "fm",
+    "am",
+    "wavetable",
+    "bell",
+    "pad",
+    "drum",
+    "chime"
+);
+
+/// The sound of one voice: WGSL that defines `fn voice(v: Voice) -> vec2f`, or, with the `glsl`
+/// feature, Shadertoy GLSL that defines `mainSound`.
+///
+/// A line such as `// envelope attack_ms=5 decay_ms=300 sustain_percent=60 release_ms=200` shapes
+/// its notes. Any of the four may be left out.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub(super) source: String,
+    pub(super) envelope: Envelope,
+}
+
+impl Patch {
+    /// Reads a patch's envelope. Its WGSL is compiled later, by [`Synth::load`](super::Synth::load).
+    pub fn new(source: &str) -> Result<Self, Error> {
+        if source.len() > MAX_PATCH_BYTES {
+            return Err(Error::PatchTooLong);
+        }
+        let mut envelope = Envelope::default();
+        for (line, text) in (1..).zip(source.lines()) {
+            for setting in envelope_settings(text) {
+                envelope.set(setting).map_err(|message| gpu::Error::Shader { line: Some(line), message })?;
+            }
+        }
+        let is_glsl = source.contains("mainSound") && !source.contains("fn voice");
+        let source = match is_glsl {
+            #[cfg(feature = "glsl")]
+            true => crate::glsl::to_patch(source)
+                .map_err(|crate::glsl::Error { line, message }| gpu::Error::Shader { line, message })?,
+            #[cfg(not(feature = "glsl"))]
+            true => return Err(Error::NeedsGlsl),
+            false => source.to_owned(),
+        };
+        Ok(Self { source, envelope })
+    }
+
+    /// One of [`BUILT_IN_PATCHES`].
+    pub fn built_in(name: &str) -> Result<Self, Error> {
+        let found = BUILT_IN_PATCHES.iter().find(|(built_in, _)| *built_in == name);
+        Self::new(found.ok_or_else(|| Error::UnknownPatch(name.to_owned()))?.1)
+    }
+}
+
+/// The words after `// envelope`, if all are `name=value`: prose about envelopes is only a comment.
+fn envelope_settings(line: &str) -> Vec<(&str, &str)> {
+    let comment = line.trim_ascii_start().strip_prefix("//").unwrap_or_default();
+    let words = comment.trim_ascii_start().strip_prefix("envelope ").unwrap_or_default();
+    words.split_ascii_whitespace().map(|word| word.split_once('=')).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// How a note's level rises, settles and dies away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Envelope {
+    pub attack_s: f32,
+    pub decay_s: f32,
+    pub sustain: f32,
+    pub release_s: f32,
+}
+
+impl Default for Envelope {
+    /// An organ's: just slow enough at both ends not to click.
+    fn default() -> Self {
+        Self { attack_s: 0.005, decay_s: 0.3, sustain: 1.0, release_s: 0.1 }
+    }
+}
+
+impl Envelope {
+    fn set(&mut self, (name, value): (&str, &str)) -> Result<(), String> {
+        // A stage lasts at least a millisecond: anything shorter is a click.
+        let (field, least, most, per_unit) = match name {
+            "attack_ms" => (&mut self.attack_s, 1, MAX_STAGE_MS, 1000.0),
+            "decay_ms" => (&mut self.decay_s, 1, MAX_STAGE_MS, 1000.0),
+            "sustain_percent" => (&mut self.sustain, 0, 100, 100.0),
+            "release_ms" => (&mut self.release_s, 1, MAX_STAGE_MS, 1000.0),
+            _ => {
+                return Err("an envelope has only attack_ms, decay_ms, sustain_percent and release_ms".into());
+            }
+        };
+        let number = value.parse().ok().filter(|number| (least..=most).contains(number));
+        let number = number.ok_or_else(|| format!("{name} must be a whole number from {least} to {most}"))?;
+        *field = number as f32 / per_unit;
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+/** An AudioContext that copes with iOS: its tap to start, its silent switch and its interruptions. */
+
+/** A context that is still not running this long after a tap resumed it will not run again. */
+const STUCK_MS = 1000;
+/** The events in which browsers let a page start sound. */
+const GESTURES = ["pointerup", "touchend", "click", "keydown"];
+
+/**
+ * Call it in a tap. The context sounds with the silent switch on, and resumes after a call or an
+ * alarm, when the page is shown or touched. So to be quiet, close it rather than suspend it.
+ *
+ * @param onStuck called when iOS will not resume it: close it and create another
+ */
+export function createAudioContext(onStuck?: () => void): AudioContext {
+  const { audioSession } = navigator as { audioSession?: { type: string } };
+  if (audioSession?.type === "auto") audioSession.type = "playback";
+  const context = new AudioContext({ latencyHint: "interactive" });
+  const listening = new AbortController();
+  const { signal } = listening;
+  const isStopped = () => context.state !== "running" && context.state !== "closed" && !document.hidden;
+  let hasRun = false;
+  let check: ReturnType<typeof setTimeout> | undefined;
+
+  function resume(): void {
+    // iOS rejects this during a call. The next tap tries again.
+    if (isStopped()) context.resume().catch(() => undefined);
+  }
+
+  function resumeOrGiveUp(): void {
+    if (!isStopped()) return;
+    resume();
+    check ??= setTimeout(() => {
+      check = undefined;
+      if (hasRun && isStopped()) onStuck?.();
+    }, STUCK_MS);
+  }
+
+  for (const gesture of GESTURES) document.addEventListener(gesture, resumeOrGiveUp, { capture: true, signal });
+  document.addEventListener("visibilitychange", resume, { signal });
+  context.addEventListener("statechange", () => {
+    hasRun ||= context.state === "running";
+    if (context.state === "closed") listening.abort();
+  });
+  hasRun = context.state === "running";
+  resume();
+  return context;
+}
