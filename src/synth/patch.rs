@@ -6,6 +6,10 @@ use crate::gpu;
 /// The longest patch, in bytes. Shadertoy's songs are under a tenth of this.
 pub const MAX_PATCH_BYTES: usize = 1 << 20;
 
+/// A saved patch may begin with this and the version of its format. There has been only one.
+const VERSION_MARK: &str = "// shaderlens patch ";
+const VERSION: u32 = 1;
+
 /// The longest stage of an envelope.
 const MAX_STAGE_MS: u32 = 60_000;
 
@@ -47,6 +51,7 @@ impl Patch {
         if source.len() > MAX_PATCH_BYTES {
             return Err(Error::PatchTooLong);
         }
+        check_version(source)?;
         let mut envelope = Envelope::default();
         for (line, text) in (1..).zip(source.lines()) {
             for setting in envelope_settings(text) {
@@ -69,6 +74,17 @@ impl Patch {
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let found = BUILT_IN_PATCHES.iter().find(|(built_in, _)| *built_in == name);
         Self::new(found.ok_or_else(|| Error::UnknownPatch(name.to_owned()))?.1)
+    }
+}
+
+fn check_version(source: &str) -> gpu::Result<()> {
+    let marked = source.lines().next().and_then(|line| line.strip_prefix(VERSION_MARK));
+    match marked.and_then(|version| version.trim_ascii().parse::<u32>().ok()) {
+        Some(version) if version > VERSION => Err(gpu::Error::Shader {
+            line: Some(1),
+            message: format!("this patch has format {version}, and needs a newer shaderlens"),
+        }),
+        _ => Ok(()),
     }
 }
 

@@ -9,12 +9,13 @@ use super::{Controls, Note, TICK_FRAMES};
 /// the steps of a 30 fps camera or a MIDI wheel into a glide.
 const SMOOTHING_S: f64 = 0.02;
 
-/// Cycles are counted in fixed point with 48 bits of fraction, so ten hours drift by 1e-6 of a turn.
-/// The 16 whole bits are what partials at ratios in steps of 1/65536 need to stay continuous.
-const UNITS_PER_CYCLE: f64 = (1u64 << 48) as f64;
+/// Cycles are counted in fixed point with this much fraction, so ten hours drift by 1e-9 of a turn.
+const FRACTION_BITS: u32 = 64;
+const UNITS_PER_CYCLE: f64 = (1u128 << FRACTION_BITS) as f64;
 
-/// The shader counts in 1/65536 of a cycle.
-const UNITS_PER_SHADER_UNIT: f64 = (1u64 << 32) as f64;
+/// The shader counts in 1/65536 of a cycle, and up to 65536 cycles: what partials at ratios in steps
+/// of 1/65536 need to stay continuous.
+const UNITS_PER_SHADER_UNIT: f64 = UNITS_PER_CYCLE / 65536.0;
 
 /// Fades move in whole steps between 0 and this.
 const FULL_FADE: i32 = 48;
@@ -60,10 +61,13 @@ pub(super) struct Voice {
     pub target: Controls,
     controls: Controls,
     /// The cycles played up to the frame `counted_to`.
-    cycles: u64,
+    cycles: i128,
     counted_to: u64,
-    fade: i32,
-    fade_step: i32,
+    /// The voice's share of the note is the lesser of these. One that leaves before it has fully come
+    /// in therefore waits for the voices before it, and the shares always add up to one.
+    faded_in: i32,
+    still_to_fade_out: i32,
+    leaving: Option<Fade>,
 }
 
 impl Voice {
@@ -77,23 +81,24 @@ impl Voice {
             controls: note.controls,
             cycles: 0,
             counted_to: note.start,
-            fade: FULL_FADE,
-            fade_step: 0,
+            faded_in: FULL_FADE,
+            still_to_fade_out: FULL_FADE,
+            leaving: None,
         }
     }
 
     /// Fades this voice out, and returns the same note fading in on `instrument`, in phase with it.
     pub fn cross_fade_to(&mut self, instrument: Rc<Instrument>) -> Self {
         self.fade_out(Fade::Cross);
-        Self { instrument, fade: 0, fade_step: Fade::Cross as i32, ..self.clone() }
+        Self { instrument, faded_in: 0, leaving: None, ..self.clone() }
     }
 
     pub fn fade_out(&mut self, fade: Fade) {
-        self.fade_step = -(fade as i32);
+        self.leaving = Some(fade);
     }
 
     pub fn is_leaving(&self) -> bool {
-        self.fade_step < 0
+        self.leaving.is_some()
     }
 
     pub fn has_sounded(&self) -> bool {
@@ -103,28 +108,31 @@ impl Voice {
     pub fn has_ended(&self, now: u64) -> bool {
         let release_s = f64::from(self.instrument.envelope.release_s);
         let release_frames = (release_s * f64::from(self.instrument.rate_hz)).ceil() as u64;
-        (self.is_leaving() && self.fade == 0) || now >= self.release.saturating_add(release_frames)
+        (self.is_leaving() && self.fade() == 0) || now >= self.release.saturating_add(release_frames)
     }
 
     /// Describes the tick that begins on the frame `now`, and moves past it.
     pub fn advance(&mut self, now: u64) -> Grain {
         let (from, from_step, [from_left, from_right]) = (self.controls, self.step(), self.stereo_gain());
-        // Wrapping makes this right both for a note that starts within the tick and after a seek.
-        let cycles = self.cycles.wrapping_add(from_step.wrapping_mul(now.wrapping_sub(self.counted_to)));
+        // This counts back for a note that starts within the tick, and on over frames that were skipped.
+        let cycles = self.cycles + from_step * (i128::from(now) - i128::from(self.counted_to));
         self.smooth_controls();
-        self.fade = (self.fade + self.fade_step).clamp(0, FULL_FADE);
+        match self.leaving {
+            Some(fade) => self.still_to_fade_out -= fade as i32,
+            None => self.faded_in = FULL_FADE.min(self.faded_in + Fade::Cross as i32),
+        }
         let (to, to_step, [to_left, to_right]) = (self.controls, self.step(), self.stereo_gain());
-        self.cycles = cycles.wrapping_add((from_step + to_step) * (TICK_FRAMES as u64 / 2));
+        self.cycles = cycles + (from_step + to_step) * (TICK_FRAMES as i128 / 2);
         self.counted_to = now + TICK_FRAMES as u64;
 
         let step = from_step as f64 / UNITS_PER_SHADER_UNIT;
         let glide = to_step as f64 / UNITS_PER_SHADER_UNIT - step;
-        let within_cycle = (cycles % UNITS_PER_CYCLE as u64) as f64 / UNITS_PER_SHADER_UNIT;
+        let within_cycle = cycles as u64 as f64 / UNITS_PER_SHADER_UNIT;
         let age = now as i64 - self.start as i64;
         let released = now as f64 - self.release as f64;
         Grain {
             pitch: [
-                (cycles >> 48) as f32,
+                f32::from((cycles >> FRACTION_BITS) as u16),
                 within_cycle as f32,
                 step as f32,
                 (step - f64::from(step as f32)) as f32,
@@ -135,12 +143,16 @@ impl Voice {
         }
     }
 
-    fn step(&self) -> u64 {
-        (self.controls.frequency_hz / f64::from(self.instrument.rate_hz) * UNITS_PER_CYCLE).round() as u64
+    fn step(&self) -> i128 {
+        (self.controls.frequency_hz / f64::from(self.instrument.rate_hz) * UNITS_PER_CYCLE) as i128
+    }
+
+    fn fade(&self) -> i32 {
+        self.faded_in.min(self.still_to_fade_out)
     }
 
     fn stereo_gain(&self) -> [f32; 2] {
-        let gain = self.controls.gain * self.fade as f32 / FULL_FADE as f32;
+        let gain = self.controls.gain * self.fade() as f32 / FULL_FADE as f32;
         [1.0 - self.controls.pan, 1.0 + self.controls.pan].map(|power| gain * power.max(0.0).sqrt())
     }
 

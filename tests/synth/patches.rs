@@ -159,6 +159,13 @@ fn a_bad_envelope_gives_its_line_and_prose_is_left_alone() {
 }
 
 #[test]
+fn a_patch_of_a_newer_format_is_refused() {
+    assert!(Patch::new(&format!("// shaderlens patch 1\r\n{LEVEL}")).is_ok());
+    let error = Patch::new(&format!("// shaderlens patch 2\n{LEVEL}")).unwrap_err();
+    assert!(error.to_string().contains("newer shaderlens"));
+}
+
+#[test]
 fn a_patch_past_the_limit_is_refused() {
     assert_eq!(Patch::new(&" ".repeat(MAX_PATCH_BYTES + 1)).unwrap_err(), Error::PatchTooLong);
 }

@@ -1,0 +1,121 @@
+/** The Synth tab: an instrument to play, and the code of its sound to edit. */
+import type { Synth } from "../../lib/synth.js";
+import { button, field, h, messageOf, useStyles } from "../dom.js";
+import type { CreatePanel, Shell } from "../panel.js";
+import { Editor } from "./editor.js";
+import { exportButtons } from "./export.js";
+import { Keyboard } from "./keyboard.js";
+import { connectMidi } from "./midi.js";
+import { FIRST_VOLUME, PLAYED_PATCH, Player } from "./player.js";
+import { Scope } from "./scope.js";
+import { speaker } from "./speaker.js";
+
+export const createPanel: CreatePanel = (shell) => {
+  useStyles(new URL("./panel.css", import.meta.url));
+  const player = new Player();
+  const keys = h("div", { className: "keys", role: "group", ariaLabel: "Keyboard", ariaBusy: "true" });
+  const keyboard = new Keyboard(keys, player);
+  const editor = new Editor(shell.say, async (source) => {
+    await (await speaker.start()).load(PLAYED_PATCH, source);
+    player.isReady = true;
+    keys.ariaBusy = "false";
+  });
+  const scope = new Scope();
+  const hold = toggle("Hold", (isOn) => player.sustain(isOn));
+
+  let adopted: Synth | undefined;
+  async function start(): Promise<void> {
+    try {
+      const synth = await speaker.start();
+      if (synth === adopted) return;
+      adopted = synth;
+      player.isReady = false;
+      player.silence();
+      scope.listenTo(synth);
+      editor.start(await synth.builtInPatches());
+    } catch (error) {
+      scope.showStatus(`No sound: ${messageOf(error)}`);
+    }
+  }
+  speaker.addEventListener("open", start);
+  speaker.addEventListener("error", (event) => {
+    player.silence();
+    shell.say(`Synth: ${(event as ErrorEvent).message}`);
+  });
+
+  const element = h(
+    "div",
+    { className: "synth stack" },
+    h(
+      "div",
+      { className: "row" },
+      editor.list,
+      Object.assign(button("−", () => keyboard.shiftOctave(-1)), { ariaLabel: "Octave down" }),
+      Object.assign(button("+", () => keyboard.shiftOctave(1)), { ariaLabel: "Octave up" }),
+      hold,
+      "requestMIDIAccess" in navigator && midiButton(player, shell.say),
+    ),
+    scope.element,
+    keys,
+    h(
+      "div",
+      { className: "row sliders" },
+      slider("Timbre", 0, (timbre) => player.adjust({ timbre })),
+      slider("Volume", FIRST_VOLUME, (volume) => player.adjust({ volume })),
+    ),
+    editor.element,
+    exportButtons(shell.say, () => ({ patch: editor.patch, controls: player.controlsOf(keyboard.lowest) })),
+    h("p", { className: "hint" }, "Computer keys A to L play; Z and X change octave. Markers in the camera play too."),
+    field("Aiming tone", aimingSwitch(shell)),
+  );
+
+  return {
+    element,
+    isTall: true,
+    worksAlone: true,
+    jobs: () => ({ markers: true }),
+    onShow() {
+      start();
+      scope.run();
+    },
+    onHide() {
+      player.silence();
+      scope.pause();
+    },
+  };
+};
+
+function toggle(label: string, onChange: (isOn: boolean) => void): HTMLButtonElement {
+  const element = button(label, () => {
+    const isOn = element.ariaPressed !== "true";
+    element.ariaPressed = String(isOn);
+    onChange(isOn);
+  });
+  element.ariaPressed = "false";
+  return element;
+}
+
+function slider(label: string, value: number, onInput: (value: number) => void): HTMLElement {
+  const input = h("input", { type: "range", min: "0", max: "1", step: "0.01", value: String(value) });
+  input.oninput = () => onInput(input.valueAsNumber);
+  return field(label, input);
+}
+
+function midiButton(player: Player, say: Shell["say"]): HTMLButtonElement {
+  const showInputs = (names: string[]) => {
+    element.ariaPressed = String(names.length > 0);
+    say(names.length > 0 ? `MIDI: ${names.join(", ")}` : "Plug in a MIDI keyboard.");
+  };
+  const element = button("MIDI", () => {
+    connectMidi(player, showInputs).catch((error) => say(`No MIDI: ${messageOf(error)}`));
+  });
+  return element;
+}
+
+function aimingSwitch({ sound }: Shell): HTMLInputElement {
+  const box = h("input", { type: "checkbox", checked: sound.aiming });
+  box.onchange = () => {
+    sound.aiming = box.checked;
+  };
+  return box;
+}
