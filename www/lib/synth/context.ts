@@ -35,7 +35,8 @@ export function createAudioContext(onStuck?: () => void): AudioContext {
     }, STUCK_MS);
   }
 
-  for (const gesture of GESTURES) document.addEventListener(gesture, resumeOrGiveUp, { capture: true, signal });
+  for (const gesture of GESTURES)
+    document.addEventListener(gesture, resumeOrGiveUp, { capture: true, signal });
   document.addEventListener("visibilitychange", resume, { signal });
   context.addEventListener("statechange", () => {
     hasRun ||= context.state === "running";

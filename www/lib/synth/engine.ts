@@ -88,7 +88,8 @@ export class Engine {
   }
 
   frames(seconds: number): number {
-    if (!(Number.isFinite(seconds) && seconds >= 0)) throw new RangeError(`${seconds} is not a time in seconds.`);
+    if (!(Number.isFinite(seconds) && seconds >= 0))
+      throw new RangeError(`${seconds} is not a time in seconds.`);
     return Math.round(seconds * this.#sampleRate);
   }
 

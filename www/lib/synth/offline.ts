@@ -45,7 +45,8 @@ export class OfflineSynth {
 
   /** The next `seconds` of sound, as left and right samples in turn. */
   async render(seconds: number): Promise<Float32Array<ArrayBuffer>> {
-    if (seconds > MAX_RENDER_SECONDS) throw new RangeError(`Render at most ${MAX_RENDER_SECONDS} s at a time.`);
+    if (seconds > MAX_RENDER_SECONDS)
+      throw new RangeError(`Render at most ${MAX_RENDER_SECONDS} s at a time.`);
     const frames = this.#engine.frames(seconds);
     const samples = new Float32Array(2 * frames);
     for (let done = 0; done < frames; done += CHUNK_FRAMES) {

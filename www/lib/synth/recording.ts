@@ -13,7 +13,10 @@ export interface Recording {
 
 export function record({ port, context }: AudioWorkletNode): Recording {
   const { port1, port2 } = new MessageChannel();
-  port.postMessage({ recorder: port2, frames: MAX_RECORDING_SECONDS * context.sampleRate } satisfies ToWorklet, [port2]);
+  port.postMessage(
+    { recorder: port2, frames: MAX_RECORDING_SECONDS * context.sampleRate } satisfies ToWorklet,
+    [port2],
+  );
   const chunks: Float32Array<ArrayBuffer>[] = [];
   const ended = new Promise<void>((resolve) => {
     port1.onmessage = ({ data }) => (data ? chunks.push(data) : resolve());

@@ -75,7 +75,9 @@ async function open(backend: GpuBackend, { sampleRate, sources, speaker }: Setup
     builtInPatches: () => Object.fromEntries(wasm.builtInPatches()),
     /** Without a `source`, compiles the patch already known as `name`, unless that has been done. */
     load: (name: string, source?: string) =>
-      inTurn(() => (source === undefined && synth.hasPatch(name) ? undefined : load(name, source ?? sources.get(name)))),
+      inTurn(() =>
+        source === undefined && synth.hasPatch(name) ? undefined : load(name, source ?? sources.get(name)),
+      ),
     play: (patch: string, id: number, start: number, frames: number | undefined, controls: Float64Array) =>
       inTurn(async () => {
         if (!synth.hasPatch(patch)) await load(patch, sources.get(patch));

@@ -112,7 +112,13 @@ export class CameraSound {
     if (this.#chimesEnd - soonest > patience) return;
     let when = Math.max(soonest, this.#chimesEnd);
     for (const key of CHIMES[kind]) {
-      synth.play({ patch: "chime", frequency: frequencyOf(key), gain: CHIME_GAIN, when, duration: CHIME_STEP_S });
+      synth.play({
+        patch: "chime",
+        frequency: frequencyOf(key),
+        gain: CHIME_GAIN,
+        when,
+        duration: CHIME_STEP_S,
+      });
       when += CHIME_STEP_S;
     }
     this.#chimesEnd = when;

@@ -9,7 +9,11 @@ const FIRST_PATCH = "fm";
 const TYPING_PAUSE_MS = 400;
 
 export class Editor {
-  readonly list = h("select", { ariaLabel: "Patch", className: "grow", onchange: () => this.#choose(this.list.value) });
+  readonly list = h("select", {
+    ariaLabel: "Patch",
+    className: "grow",
+    onchange: () => this.#choose(this.list.value),
+  });
   readonly element: HTMLElement;
   readonly #name = h("input", { ariaLabel: "Patch name", className: "grow", maxLength: 60 });
   readonly #delete = button("Delete", () => this.#remove());
@@ -39,7 +43,11 @@ export class Editor {
         button("Save file", () => this.#saveFile(), "grow"),
         picker,
       ),
-      h("p", { className: "hint" }, "Edit the WGSL, or paste a Shadertoy sound shader. Edits are kept in this browser."),
+      h(
+        "p",
+        { className: "hint" },
+        "Edit the WGSL, or paste a Shadertoy sound shader. Edits are kept in this browser.",
+      ),
     );
   }
 
@@ -64,7 +72,10 @@ export class Editor {
   #edit(): void {
     const { name } = this.#patch;
     const isBuiltIn = this.#library.builtIn.has(name);
-    this.#patch = { name: isBuiltIn ? this.#library.freeName(`my ${name}`) : name, source: this.#code.text.value };
+    this.#patch = {
+      name: isBuiltIn ? this.#library.freeName(`my ${name}`) : name,
+      source: this.#code.text.value,
+    };
     this.#library.save(this.#patch);
     if (isBuiltIn) this.#showNames();
     clearTimeout(this.#typing);

@@ -8,9 +8,16 @@ import { speaker } from "./speaker.js";
 /** An exported note is held this long, and given as long again to die away. */
 const NOTE_SECONDS = 2;
 
-export function exportButtons(say: Shell["say"], current: () => { patch: Patch; controls: Controls }): HTMLElement {
+export function exportButtons(
+  say: Shell["say"],
+  current: () => { patch: Patch; controls: Controls },
+): HTMLElement {
   const complain = (error: unknown) => say(`No WAV file: ${messageOf(error)}`);
-  const recordButton = button("Record WAV", () => (recording ? recording.stop() : record().catch(complain)), "grow");
+  const recordButton = button(
+    "Record WAV",
+    () => (recording ? recording.stop() : record().catch(complain)),
+    "grow",
+  );
   const noteButton = button("Export note", () => exportNote().catch(complain), "grow");
   let recording: Recording | undefined;
 

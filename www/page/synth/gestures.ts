@@ -35,7 +35,9 @@ export function markerControls(corners: Quad, size: Size, previous?: Controls): 
   const { x, y } = placeOf(corners, size);
   const step = ((y + 1) / 2) * (MARKER_KEYS.length - 1);
   const pitches = MARKER_KEYS.map(frequencyOf);
-  const kept = pitches.find((hz, index) => hz === previous?.frequency && Math.abs(index - step) < STICKY_STEPS);
+  const kept = pitches.find(
+    (hz, index) => hz === previous?.frequency && Math.abs(index - step) < STICKY_STEPS,
+  );
 
   const [[x0, y0], [x1, y1], [x2, y2]] = corners;
   const side = Math.max(Math.hypot(x1 - x0, y1 - y0), Math.hypot(x2 - x1, y2 - y1));
@@ -49,7 +51,9 @@ export function markerControls(corners: Quad, size: Size, previous?: Controls): 
 }
 
 /** The tone for the unread code nearest the centre, unless a code that was read is nearer still. */
-export function aimControls(result: Pick<Result, "width" | "height" | "regions" | "barcodes">): Controls | undefined {
+export function aimControls(
+  result: Pick<Result, "width" | "height" | "regions" | "barcodes">,
+): Controls | undefined {
   const offset = ({ corners }: { corners: Quad }) => {
     const { x, y } = placeOf(corners, result);
     return Math.hypot(x, y) / Math.SQRT2;

@@ -58,7 +58,10 @@ export class Keyboard {
       element.setPointerCapture(event.pointerId);
       slide(event);
     });
-    element.addEventListener("pointermove", (event) => element.hasPointerCapture(event.pointerId) && slide(event));
+    element.addEventListener(
+      "pointermove",
+      (event) => element.hasPointerCapture(event.pointerId) && slide(event),
+    );
     for (const end of ["pointerup", "pointercancel", "lostpointercapture"] as const) {
       element.addEventListener(end, ({ pointerId }) => this.#player.lift(`pointer ${pointerId}`));
     }
@@ -68,10 +71,12 @@ export class Keyboard {
   #listenToComputer(element: HTMLElement): void {
     addEventListener("keydown", (event) => {
       const { code, target } = event;
-      const isTyping = target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox])");
+      const isTyping =
+        target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox])");
       const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
       if (isTyping || isShortcut || element.offsetParent === null) return;
-      const index = code === "Space" || code === "Enter" ? this.#indexOf(target) : COMPUTER_KEYS.indexOf(code);
+      const index =
+        code === "Space" || code === "Enter" ? this.#indexOf(target) : COMPUTER_KEYS.indexOf(code);
       const octaves = OCTAVE_KEYS[code];
       if (index < 0 && !octaves) return;
       // Otherwise a letter would also pick from the list of patches, if that has the focus.

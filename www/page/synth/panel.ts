@@ -50,8 +50,14 @@ export const createPanel: CreatePanel = (shell) => {
       "div",
       { className: "row" },
       editor.list,
-      Object.assign(button("−", () => keyboard.shiftOctave(-1)), { ariaLabel: "Octave down" }),
-      Object.assign(button("+", () => keyboard.shiftOctave(1)), { ariaLabel: "Octave up" }),
+      Object.assign(
+        button("−", () => keyboard.shiftOctave(-1)),
+        { ariaLabel: "Octave down" },
+      ),
+      Object.assign(
+        button("+", () => keyboard.shiftOctave(1)),
+        { ariaLabel: "Octave up" },
+      ),
       hold,
       "requestMIDIAccess" in navigator && midiButton(player, shell.say),
     ),
@@ -65,7 +71,11 @@ export const createPanel: CreatePanel = (shell) => {
     ),
     editor.element,
     exportButtons(shell.say, () => ({ patch: editor.patch, controls: player.controlsOf(keyboard.lowest) })),
-    h("p", { className: "hint" }, "Computer keys A to L play; Z and X change octave. Markers in the camera play too."),
+    h(
+      "p",
+      { className: "hint" },
+      "Computer keys A to L play; Z and X change octave. Markers in the camera play too.",
+    ),
     field("Aiming tone", aimingSwitch(shell)),
   );
 

@@ -65,8 +65,10 @@ export class Scope {
   #drawSpectrum(analyser: AnalyserNode): void {
     analyser.getByteFrequencyData(this.#levels);
     const { low, high } = SPECTRUM_HZ;
-    const binAt = (across: number) => Math.round((low * (high / low) ** across * FFT_SIZE) / analyser.context.sampleRate);
-    const binsAt = (across: number, step: number) => this.#levels.subarray(binAt(across), binAt(across + step) + 1);
+    const binAt = (across: number) =>
+      Math.round((low * (high / low) ** across * FFT_SIZE) / analyser.context.sampleRate);
+    const binsAt = (across: number, step: number) =>
+      this.#levels.subarray(binAt(across), binAt(across + step) + 1);
     plot(this.#spectrum, (across, step) => Math.max(0, ...binsAt(across, step)) / 255);
   }
 }

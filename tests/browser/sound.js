@@ -1,0 +1,63 @@
+/** Listens to the samples that leave a page's AudioWorklet, and measures them. */
+
+/** For `openPage`'s `mock`: puts an analyser on the output of each worklet node that is connected. */
+export function tapWorklet() {
+  const connect = /** @type {(this: AudioNode, to: AudioNode) => AudioNode} */ (AudioNode.prototype.connect);
+  /** @this {AudioWorkletNode} @param {AudioNode} destination */
+  function connectAndTap(destination) {
+    const analyser = new AnalyserNode(this.context, { fftSize: 8192 });
+    connect.call(this, analyser);
+    Object.assign(globalThis, { tap: { node: this, analyser } });
+    return connect.call(this, destination);
+  }
+  Object.assign(AudioWorkletNode.prototype, { connect: connectAndTap });
+}
+
+/**
+ * Waits until each of `pitches` has been heard, together or in turn, and throws if one never is.
+ * With no pitches, waits for silence. Needs `tapWorklet`.
+ * @param {import("playwright-core").Page} page
+ * @param {number[]} pitches in hertz; each must be a peak of the spectrum, within 1% of its place
+ */
+export async function hear(page, pitches, timeoutMs = 20_000) {
+  const deadline = Date.now() + timeoutMs;
+  let [awaited, loudest] = [pitches, "nothing"];
+  while (Date.now() < deadline) {
+    const peaks = await page.evaluate(spectralPeaks);
+    awaited = awaited.filter((hz) => !peaks?.some((peak) => Math.abs(peak / hz - 1) < 0.01));
+    if (pitches.length > 0 ? awaited.length === 0 : peaks?.length === 0) return;
+    if (peaks?.length) loudest = `${peaks.slice(0, 8).map(Math.round).join(", ")} Hz`;
+    await page.waitForTimeout(40);
+  }
+  throw new Error(
+    `Waited for ${pitches.length ? `${awaited.join(", ")} Hz` : "silence"}; last heard ${loudest}.`,
+  );
+}
+
+/** Runs in the page: the frequencies that stand within 20 dB of the loudest, and above -70 dB. */
+function spectralPeaks() {
+  const { tap } = /** @type {{ tap?: { analyser: AnalyserNode } }} */ (globalThis);
+  if (!tap) return undefined;
+  const { analyser } = tap;
+  const levels = new Float32Array(analyser.frequencyBinCount);
+  analyser.smoothingTimeConstant = 0;
+  analyser.getFloatFrequencyData(levels);
+  const floor = Math.max(-70, Math.max(...levels) - 20);
+  return [...levels].flatMap((level, bin) => {
+    const [below = 0, above = 0] = [levels[bin - 1], levels[bin + 1]];
+    if (level < floor || level <= below || level < above) return [];
+    const vertex = (below - above) / (2 * (below - 2 * level + above));
+    return [((bin + vertex) * analyser.context.sampleRate) / analyser.fftSize];
+  });
+}
+
+/**
+ * How far, in decibels, `expected` stands above the difference between it and `samples`.
+ * @param {number[]} samples
+ * @param {(index: number) => number} expected
+ */
+export function matchDb(samples, expected) {
+  const energy = (/** @type {number[]} */ values) => values.reduce((sum, value) => sum + value * value, 0);
+  const wanted = samples.map((_, index) => expected(index));
+  return 10 * Math.log10(energy(wanted) / energy(samples.map((sample, index) => sample - expected(index))));
+}
