@@ -106,6 +106,8 @@ impl Gpu {
             parts.push(Part { buffer, size, format });
         }
         let submission = batch.submit();
+        // Buffers of a refused submission would never map.
+        self.health()?;
         meter::count(|cost| cost.round_trips += u32::from(submission.is_some()));
 
         let progress = Arc::new(Mutex::new(Progress { pending: parts.len(), ..Default::default() }));

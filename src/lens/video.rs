@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use futures_lite::future::zip;
-use glam::{Affine2, UVec2};
+use glam::{Affine2, UVec2, Vec2};
 
 use super::pace::{Pace, Plan};
 use super::turns::{Ticket, Turns};
@@ -23,6 +23,8 @@ pub(super) struct Video {
     pace: Mutex<Pace>,
     last_track_id: Mutex<u32>,
     scene: Mutex<Scene>,
+    #[cfg(feature = "barcodes")]
+    census: Mutex<Census<Barcode>>,
 }
 
 /// What [`Lens::reset`] forgets.
@@ -31,14 +33,14 @@ struct Scene {
     thumbnail: Option<Thumbnail>,
     /// The camera's motion into the latest frame.
     camera: Option<Affine2>,
+    pan_px_per_second: Vec2,
+    seconds: f64,
     #[cfg(feature = "barcodes")]
     stream: Arc<barcodes::Stream>,
     #[cfg(feature = "barcodes")]
     barcodes: Tracker<Barcode>,
     #[cfg(feature = "barcodes")]
     regions: Vec<Region>,
-    #[cfg(feature = "barcodes")]
-    census: Census<Barcode>,
     #[cfg(feature = "markers")]
     markers: Tracker<Marker>,
 }
@@ -68,9 +70,16 @@ impl Lens {
         Ok(found?.costing(cost))
     }
 
-    /// Forgets every track and count, for a new video.
+    /// Forgets every track, after a break in the video. A count goes on: it finds its place again by
+    /// the codes that it knows.
     pub fn reset(&self) {
         *lock(&self.video.scene) = Scene::default();
+    }
+
+    /// Forgets what has been counted, so that every code counts again.
+    #[cfg(feature = "barcodes")]
+    pub fn restart_count(&self) {
+        *lock(&self.video.census) = Census::default();
     }
 }
 
@@ -134,8 +143,12 @@ impl Shot<'_> {
         let scene = &mut *lock(&self.lens.video.scene);
         let before = std::mem::replace(&mut scene.thumbnail, thumbnail);
         let pair = before.as_ref().zip(scene.thumbnail.as_ref());
-        let flow = pair.and_then(|(from, to)| Flow::between(from, to, scene.camera.unwrap_or_default()));
+        let elapsed = (self.seconds - std::mem::replace(&mut scene.seconds, self.seconds)) as f32;
+        let flow = pair.and_then(|(from, to)| Flow::between(from, to, scene.pan_px_per_second * elapsed));
         scene.camera = flow.as_ref().and_then(Flow::camera);
+        let middle = self.size.as_vec2() / 2.0;
+        let pan = (scene.camera.unwrap_or_default().transform_point2(middle) - middle) / elapsed;
+        scene.pan_px_per_second = if pan.is_finite() { pan } else { Vec2::ZERO };
         let now = self.moment(&scene.thumbnail);
         #[cfg(feature = "barcodes")]
         scene.barcodes.advance(now, flow.as_ref());
@@ -159,10 +172,10 @@ impl Shot<'_> {
             }
             found.regions = scene.regions.clone();
             found.drop_read_regions();
+            let mut census = lock(&self.lens.video.census);
+            census.follow(scene.camera);
             if self.options.count {
-                found.counted = scene.census.update(scene.camera, &scene.barcodes);
-            } else {
-                scene.census = Census::default();
+                found.counted = census.count(&scene.barcodes);
             }
         }
         // A marker that is only followed has no pose of this frame, so it is not reported.

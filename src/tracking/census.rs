@@ -7,97 +7,125 @@ use super::{Sighting, Track, Tracker, median, pair_up};
 
 /// Many aisles' worth. Past it, the objects that were counted first are forgotten.
 const MAX_OBJECTS: usize = 20_000;
-/// Finding its place again tries at most this many shifts.
+/// Finding a map's place again tries at most this many shifts.
 const MAX_GUESSES: usize = 64;
+/// A code that is on a lost map waits for this many reads, in case its neighbours give the map's place.
+const PATIENCE_READS: u32 = 4;
 
 struct Counted<T> {
     sighting: T,
     /// Where it lies in the present frame's pixels, which may be far outside the frame.
     center: Vec2,
     track_id: u32,
+    /// The map that it is on.
+    map: u64,
 }
 
 /// A map of the objects counted so far, which moves with the camera.
+///
+/// When the camera's motion is unknown, as after a cut, the map is lost and a new one begins. A lost
+/// map joins the present one as soon as objects on it are recognised.
 pub struct Census<T> {
     objects: Vec<Counted<T>>,
-    /// Whether the camera has moved by an unknown amount since an object last fixed the map's place.
-    is_adrift: bool,
+    map: u64,
 }
 
 impl<T> Default for Census<T> {
     fn default() -> Self {
-        Self { objects: Vec::new(), is_adrift: false }
+        Self { objects: Vec::new(), map: 0 }
     }
 }
 
 impl<T: Sighting> Census<T> {
-    /// Takes in a frame that `tracker` has observed, and returns the objects that are new to the count.
-    pub fn update(&mut self, camera: Option<Affine2>, tracker: &Tracker<T>) -> Vec<T> {
-        self.is_adrift |= camera.is_none();
-        self.move_all(camera.unwrap_or_default());
-
-        // Objects that are still tracked correct the drift of the camera's measured motion.
-        let (mut anchors, mut strangers) = (Vec::new(), Vec::new());
-        for track in tracker.just_read() {
-            match self.objects.iter().rposition(|object| object.track_id == track.id()) {
-                Some(index) => anchors.push((index, center(track))),
-                None => strangers.push(track),
+    /// Moves the objects by the camera's motion into a new frame, if that is known.
+    pub fn follow(&mut self, camera: Option<Affine2>) {
+        match camera {
+            Some(motion) => {
+                self.objects.iter_mut().for_each(|o| o.center = motion.transform_point2(o.center))
             }
+            None => self.map += 1,
         }
-        let drift = median(anchors.iter().map(|&(index, seen)| seen - self.objects[index].center));
-        if let Some(shift) = drift.or_else(|| self.find_place(&strangers)) {
-            self.move_all(Affine2::from_translation(shift));
-            self.is_adrift = false;
+    }
+
+    /// Takes in the frame that `tracker` has observed, and returns the objects that are new to the count.
+    pub fn count(&mut self, tracker: &Tracker<T>) -> Vec<T> {
+        self.correct_drift(tracker);
+        let strangers: Vec<_> = tracker.visible().filter(|track| self.index_of(track).is_none()).collect();
+        if let Some((map, shift)) = self.find_lost_map(&strangers) {
+            self.join(map, shift);
         }
-        anchors.iter().for_each(|&(index, seen)| self.objects[index].center = seen);
 
         let in_sight: Vec<u32> = tracker.visible().map(Track::id).collect();
         let distance = |stranger: usize, index: usize| {
-            let object = &self.objects[index];
+            let (object, track) = (&self.objects[index], strangers[stranger]);
+            // If no map is found, the camera is taken not to have moved.
+            let is_placed = object.map == self.map || track.reads() >= PATIENCE_READS;
             object
-                .distance_to(strangers[stranger], Vec2::ZERO)
-                .filter(|_| !in_sight.contains(&object.track_id))
+                .distance_to(track, Vec2::ZERO)
+                .filter(|_| is_placed && !in_sight.contains(&object.track_id))
         };
         let mut new = Vec::new();
         for (track, known) in strangers.iter().zip(pair_up(strangers.len(), self.objects.len(), distance)) {
-            let object =
-                Counted { sighting: track.sighting().clone(), center: center(track), track_id: track.id() };
-            match known {
-                Some(index) => self.objects[index] = object,
-                None => {
-                    new.push(object.sighting.clone());
-                    self.objects.push(object);
-                }
+            let (sighting, track_id) = (track.sighting().clone(), track.id());
+            let object = Counted { sighting, center: center(track), track_id, map: self.map };
+            if let Some(index) = known {
+                self.objects[index] = object;
+            } else if track.reads() >= PATIENCE_READS || self.lost_like(track).next().is_none() {
+                new.push(object.sighting.clone());
+                self.objects.push(object);
             }
         }
         self.objects.drain(..self.objects.len().saturating_sub(MAX_OBJECTS));
         new
     }
 
-    fn move_all(&mut self, motion: Affine2) {
-        self.objects.iter_mut().for_each(|object| object.center = motion.transform_point2(object.center));
+    /// Counted objects that have just been read show how far the camera's measured motion is off.
+    fn correct_drift(&mut self, tracker: &Tracker<T>) {
+        let anchors: Vec<_> =
+            tracker.just_read().filter_map(|t| Some((self.index_of(t)?, center(t)))).collect();
+        let Some(map) = anchors.iter().map(|&(index, _)| self.objects[index].map).min() else { return };
+        let on_map =
+            anchors.iter().map(|&(index, seen)| (&self.objects[index], seen)).filter(|(o, _)| o.map == map);
+        self.join(map, median(on_map.map(|(object, seen)| seen - object.center)).unwrap_or_default());
+        for (index, seen) in anchors {
+            self.objects[index].center = seen;
+        }
     }
 
-    /// After a cut, the shift that lays the map over most of `strangers`. Identical products fit
-    /// anywhere along their row, so two different codes must agree.
-    fn find_place(&self, strangers: &[&Track<T>]) -> Option<Vec2> {
-        let alike = |track: &&Track<T>| -> Vec<_> {
-            let objects = self.objects.iter().filter(|object| object.sighting.reads_as(track.sighting()));
-            objects.collect()
-        };
-        let mut candidates: Vec<_> =
-            strangers.iter().filter(|_| self.is_adrift).map(|t| (t, alike(t))).collect();
+    /// The lost map, and its shift, that fits most of `strangers`. Identical products fit anywhere
+    /// along their row, so two different codes must agree.
+    fn find_lost_map(&self, strangers: &[&Track<T>]) -> Option<(u64, Vec2)> {
+        let mut candidates: Vec<(_, Vec<_>)> =
+            strangers.iter().map(|&t| (t, self.lost_like(t).collect())).collect();
         candidates.sort_by_key(|(_, objects)| objects.len());
         let guesses =
-            candidates.iter().flat_map(|(track, objects)| objects.iter().map(|o| center(track) - o.center));
-        let support = |shift: Vec2| {
-            let fits = candidates
-                .iter()
-                .filter(|(t, objects)| objects.iter().any(|o| o.distance_to(t, shift).is_some()));
-            let fitting: Vec<&T> = fits.map(|(track, _)| track.sighting()).collect();
-            fitting.iter().any(|other| !other.reads_as(fitting[0])).then_some((fitting.len(), shift))
+            candidates.iter().flat_map(|(t, objects)| objects.iter().map(|o| (o.map, center(t) - o.center)));
+        let support = |(map, shift): (u64, Vec2)| {
+            let fits =
+                |track, object: &Counted<T>| object.map == map && object.distance_to(track, shift).is_some();
+            let fitting =
+                candidates.iter().filter(|(track, objects)| objects.iter().any(|object| fits(track, object)));
+            let fitting: Vec<&T> = fitting.map(|(track, _)| track.sighting()).collect();
+            fitting.iter().any(|other| !other.reads_as(fitting[0])).then_some((fitting.len(), (map, shift)))
         };
-        guesses.take(MAX_GUESSES).filter_map(support).max_by_key(|&(count, _)| count).map(|(_, shift)| shift)
+        guesses.take(MAX_GUESSES).filter_map(support).max_by_key(|&(count, _)| count).map(|(_, place)| place)
+    }
+
+    /// Shifts the objects of `map`, and puts them on the present one.
+    fn join(&mut self, map: u64, shift: Vec2) {
+        for object in self.objects.iter_mut().filter(|object| object.map == map) {
+            (object.center, object.map) = (object.center + shift, self.map);
+        }
+    }
+
+    fn index_of(&self, track: &Track<T>) -> Option<usize> {
+        self.objects.iter().rposition(|object| object.track_id == track.id())
+    }
+
+    fn lost_like(&self, track: &Track<T>) -> impl Iterator<Item = &Counted<T>> {
+        self.objects
+            .iter()
+            .filter(|object| object.map != self.map && object.sighting.reads_as(track.sighting()))
     }
 }
 

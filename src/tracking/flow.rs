@@ -23,10 +23,10 @@ const GRID: usize = 7;
 /// How many of them must move as one, within how many thumbnail pixels.
 const MIN_AGREEING: usize = 6;
 const AGREEMENT: f32 = 2.0;
-/// How far the coarsest level is searched, in its pixels: a fifth of the frame.
-const REACH: i32 = 12;
+/// How far the coarsest level is searched around the expected shift, in its pixels: a fifth of the frame.
+const REACH: f32 = 12.0;
 /// A row of identical products matches at many shifts. This cost for each coarse pixel away from the
-/// last frame's shift, in grey levels, picks the one that continues the motion.
+/// expected shift, in grey levels, picks the one that continues the motion.
 const SWERVE_COST: f32 = 0.4;
 
 /// The motion from one frame to the next.
@@ -37,12 +37,12 @@ pub struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    /// Measures the motion. `last` is the camera's motion one frame earlier. `None` if the frames
-    /// differ in size.
-    pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, last: Affine2) -> Option<Self> {
+    /// Measures the motion, which is thought to be near the shift `expected`. `None` if the frames differ
+    /// in size.
+    pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, expected: Vec2) -> Option<Self> {
         let mut flow = (from.frame_size == to.frame_size).then_some(Self { from, to, camera: None })?;
         let (size, top) = (from.frame_size.as_vec2(), from.levels.len() - 1);
-        let expected = (last.transform_point2(size / 2.0) - size / 2.0) / from.scale_of(top);
+        let expected = expected / from.scale_of(top);
         let shift = best_shift(&from.levels[top], &to.levels[top], expected) * from.scale_of(top);
         let grid = (0..GRID * GRID)
             .map(|i| (Vec2::new((i % GRID) as f32, (i / GRID) as f32) + 0.5) / GRID as f32 * size);
@@ -87,7 +87,9 @@ impl<'a> Flow<'a> {
 /// The whole-pixel shift at which `to` differs least from `from`.
 fn best_shift(from: &Plane, to: &Plane, expected: Vec2) -> Vec2 {
     let size = IVec2::new(from.width as i32, from.height as i32);
-    let reach = (size / 3).min(IVec2::splat(REACH));
+    // Half of the frames must overlap for a match to mean anything.
+    let within = |shift: Vec2| shift.as_ivec2().clamp(-size / 2, size / 2);
+    let (least, most) = (within(expected - REACH), within(expected + REACH));
     let cost = |shift: IVec2| {
         let (first, overlap) = ((-shift).max(IVec2::ZERO), size - shift.abs());
         let differences = (first.y..first.y + overlap.y).map(|y| {
@@ -98,7 +100,7 @@ fn best_shift(from: &Plane, to: &Plane, expected: Vec2) -> Vec2 {
         differences.sum::<u32>() as f32 / overlap.element_product() as f32
             + SWERVE_COST * shift.as_vec2().distance(expected)
     };
-    let shifts = (-reach.y..=reach.y).flat_map(|y| (-reach.x..=reach.x).map(move |x| IVec2::new(x, y)));
+    let shifts = (least.y..=most.y).flat_map(|y| (least.x..=most.x).map(move |x| IVec2::new(x, y)));
     let best = shifts.map(|shift| (cost(shift), shift)).min_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or(Vec2::ZERO, |(_, shift)| shift.as_vec2())
 }

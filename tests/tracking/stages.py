@@ -37,7 +37,7 @@ def props():
     labels = [
         (barcode_modules("ean_13", "4006381333931"), 10),
         (barcode_modules("ean_13", "4006381333948"), 10),
-        (barcode_modules("itf", "12345678901234"), 10),
+        (barcode_modules("itf", "12345678"), 10),
         (marker_modules("apriltag_36h11", 7).repeat(4, 0).repeat(4, 1), 8),
     ]
     scenes = [(clutter(np.random.default_rng(5), (1280, 720)), {})]
