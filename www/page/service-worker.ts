@@ -1,0 +1,65 @@
+/** Serves the page from a cache, so that it works offline. A new version takes over once every tab has closed. */
+
+/** Written by the build. */
+declare const PRECACHE: { version: string; files: string[]; wasm: Record<string, string[]> };
+
+/** The little of a service worker's scope that is used here; its library of types clashes with the page's. */
+interface Scope {
+  registration: ServiceWorkerRegistration;
+  clients: { claim(): Promise<void> };
+  addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
+}
+
+interface WorkerEvent {
+  request: Request;
+  data: unknown;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+
+const scope = self as unknown as Scope;
+/** Other copies of the page may live on other paths of this origin. */
+const PREFIX = `shaderlens ${scope.registration.scope} `;
+const CACHE = PREFIX + PRECACHE.version;
+const WASM = Object.values(PRECACHE.wasm).flat();
+
+async function keep(files: string[]): Promise<void> {
+  const cache = await caches.open(CACHE);
+  const add = async (file: string) =>
+    (await cache.match(file)) ?? cache.add(new Request(file, { cache: "no-cache" }));
+  await Promise.all(files.map(add));
+}
+
+/** The wasm that an earlier version kept is what this device uses. */
+async function install(): Promise<void> {
+  const used = await Promise.all(WASM.map(async (file) => ((await caches.match(file)) ? [file] : [])));
+  await keep([...PRECACHE.files, ...used.flat()]);
+}
+
+async function activate(): Promise<void> {
+  const stale = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+  await Promise.all(stale.map((name) => caches.delete(name)));
+  await scope.clients.claim();
+}
+
+async function respond(request: Request): Promise<Response> {
+  const cache = await caches.open(CACHE);
+  const url = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
+  const kept = await cache.match(url);
+  // A host that redirects index.html to its folder leaves a response that a navigation may not use.
+  if (kept) return kept.redirected ? new Response(kept.body, kept) : kept;
+  const response = await fetch(request);
+  if (response.ok && WASM.some((file) => url.endsWith(file))) await cache.put(url, response.clone());
+  return response;
+}
+
+scope.addEventListener("install", (event) => event.waitUntil(install()));
+scope.addEventListener("activate", (event) => event.waitUntil(activate()));
+scope.addEventListener("message", (event) => {
+  // The CPU back end runs in the smaller build.
+  const backend = event.data === "webgl2" ? "webgl2" : "webgpu";
+  event.waitUntil(keep(["vision", "synth"].flatMap((module) => PRECACHE.wasm[`${module}-${backend}`] ?? [])));
+});
+scope.addEventListener("fetch", (event) => {
+  if (event.request.method === "GET") event.respondWith(respond(event.request));
+});

@@ -1,0 +1,55 @@
+/** Ways in: the camera, a chosen, dropped or pasted picture, and the sample. */
+import { byId, messageOf } from "../dom.js";
+import type { Viewer } from "./viewer.js";
+
+export async function loadSample(): Promise<Blob> {
+  const response = await fetch(new URL("../assets/sample.jpg", import.meta.url));
+  if (!response.ok) throw new Error("The sample picture could not be loaded.");
+  return response.blob();
+}
+
+export function addSources(viewer: Viewer): void {
+  const [stage, notice] = [byId("stage", HTMLElement), byId("notice", HTMLElement)];
+  const [start, file] = [byId("start", HTMLButtonElement), byId("file", HTMLInputElement)];
+  const [greeting, startLabel] = [notice.textContent, start.textContent];
+  const show = (picture: Blob | undefined) => picture && void viewer.showPicture(picture);
+
+  viewer.addEventListener("media", ({ detail: reason }) => {
+    byId("welcome", HTMLElement).hidden = viewer.media !== undefined;
+    notice.textContent = reason ?? greeting;
+    notice.classList.toggle("error", reason !== null);
+  });
+  start.onclick = async () => {
+    start.textContent = "Starting…";
+    await viewer.startCamera();
+    start.textContent = startLabel;
+  };
+  byId("choose", HTMLButtonElement).onclick = () => file.click();
+  byId("sample", HTMLButtonElement).onclick = () =>
+    loadSample().then(show, (error) => viewer.say(messageOf(error)));
+  file.onchange = () => {
+    show(file.files?.[0]);
+    file.value = "";
+  };
+
+  document.addEventListener("paste", ({ clipboardData }) => {
+    // Cells copied from a spreadsheet come with a picture of themselves.
+    if (!clipboardData?.types.includes("text/plain") || !isTyping()) show(clipboardData?.files[0]);
+  });
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    stage.classList.add("dropping");
+  });
+  document.addEventListener("dragleave", () => stage.classList.remove("dropping"));
+  document.addEventListener("drop", (event) => {
+    stage.classList.remove("dropping");
+    const picture = event.dataTransfer?.files[0];
+    if (picture) event.preventDefault();
+    show(picture);
+  });
+}
+
+function isTyping(): boolean {
+  return document.activeElement?.matches("textarea, input:not([type=radio], [type=range])") ?? false;
+}

@@ -1,0 +1,55 @@
+/** The tab bar. The open tab is named in the address, so it can be linked to and survives a reload. */
+import { byId, h, icon, messageOf } from "../dom.js";
+import type { CreatePanel, Panel } from "../panel.js";
+import type { Viewer } from "./viewer.js";
+
+interface Tab {
+  label: string;
+  load(): Promise<{ createPanel: CreatePanel }>;
+}
+
+const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function addTabs(viewer: Viewer, bar: HTMLElement, tabs: Record<string, Tab>): void {
+  const host = byId("panel", HTMLElement);
+  const entries = Object.entries(tabs).map(([name, { label, load }]) => {
+    const onclick = () => location.replace(`#${name}`);
+    const button = h(
+      "button",
+      { type: "button", id: `tab-${name}`, role: "tab", onclick },
+      icon(name),
+      label,
+    );
+    button.setAttribute("aria-controls", host.id);
+    return { name, load, button, panel: undefined as Panel | undefined };
+  });
+  const current = () => entries.find(({ name }) => location.hash === `#${name}`) ?? entries[0];
+
+  async function open(): Promise<void> {
+    const tab = current();
+    if (!tab) return;
+    for (const { button } of entries) {
+      button.ariaSelected = String(button === tab.button);
+      button.tabIndex = button === tab.button ? 0 : -1;
+    }
+    const { createPanel } = await tab.load();
+    if (tab !== current()) return;
+    tab.panel ??= createPanel(viewer);
+    host.setAttribute("aria-labelledby", tab.button.id);
+    host.replaceChildren(tab.panel.element);
+    document.body.classList.toggle("tall", tab.panel.isTall === true);
+    viewer.open(tab.panel);
+  }
+
+  const openOrSay = () => void open().catch((error) => viewer.say(messageOf(error)));
+  bar.append(...entries.map(({ button }) => button));
+  bar.addEventListener("keydown", ({ key, target }) => {
+    const step = STEPS[key];
+    if (!step) return;
+    const next = entries.at((entries.findIndex(({ button }) => button === target) + step) % entries.length);
+    next?.button.focus();
+    next?.button.click();
+  });
+  addEventListener("hashchange", openOrSay);
+  openOrSay();
+}
