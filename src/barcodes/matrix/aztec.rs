@@ -7,7 +7,7 @@ use super::correction::{data_words, repair};
 use super::grid::{Grid, ORIENTATIONS};
 use super::picture::Picture;
 use super::symbol::{Findings, Placement, Symbol};
-use super::targets::Target;
+use super::targets::{Surroundings, Target};
 use crate::barcodes::{Format, Payload};
 
 /// The ring that holds the mode message, in modules from the centre.
@@ -23,7 +23,7 @@ const SIDES: [[IVec2; 2]; 4] = [ORIENTATIONS[0], ORIENTATIONS[1], ORIENTATIONS[2
 /// Reads the Aztec code around `bullseye`.
 pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
     let is_inverted = bullseye.is_core_dark;
-    let Some(surroundings) = bullseye.surroundings(picture, is_inverted) else { return };
+    let Some(surroundings) = Surroundings::read(picture, bullseye.frame, is_inverted) else { return };
     let mut guesses = Vec::new();
     for axes in ORIENTATIONS {
         let modules = surroundings.view(axes, FULL_RING);
@@ -36,7 +36,7 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
     }
     guesses.sort_by(|a, b| b.0.total_cmp(&a.0));
     let found = guesses.into_iter().take(2).find_map(|(_, mode, axes)| {
-        let anchors = surroundings.anchors(axes, mode.side() / 2).to_vec();
+        let anchors = vec![surroundings.anchor(axes, mode.side() / 2)];
         let placement = Placement { size: IVec2::splat(mode.side()), anchors, is_inverted };
         placement.read(picture, &mut findings.leads, |modules| mode.decode(modules))
     });

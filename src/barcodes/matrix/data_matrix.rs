@@ -3,22 +3,35 @@
 //! The solid L and the dotted sides are looked for among modules, not pixels, where blur, tilt and
 //! curvature have already been dealt with.
 
+use std::sync::LazyLock;
+
 use glam::{IVec2, Vec2, ivec2};
 use rxing::common::reedsolomon::PredefinedGenericGF::DataMatrixField256;
 use rxing::datamatrix::decoder::{BitMatrixParser, DataBlock, Version};
 
 use super::correction::data_words;
 use super::grid::{Grid, ORIENTATIONS};
-use super::lattice::Tie;
+use super::lattice::Anchor;
+use super::levels::{self, MARGIN};
 use super::picture::Picture;
 use super::survey::Survey;
 use super::symbol::{Findings, Placement, Symbol};
 use crate::barcodes::{Format, Payload};
+use crate::geometry::Quad;
 
 const SHORTEST_SIDE: i32 = 8;
 const LONGEST_SIDE: i32 = 144;
 /// How far the weakest of the four sides must stand out, as a share of the contrast.
 const MIN_SIDE_FIT: f32 = 0.25;
+
+/// Every size, and each oblong one again as a mirror shows it.
+static SIZES: LazyLock<Vec<IVec2>> = LazyLock::new(|| {
+    let sides = || (SHORTEST_SIDE..=LONGEST_SIDE).step_by(2);
+    let is_size = |size: &IVec2| {
+        Version::getVersionForDimensions(size.min_element() as u32, size.max_element() as u32).is_ok()
+    };
+    sides().flat_map(|x| sides().map(move |y| ivec2(x, y))).filter(is_size).collect()
+});
 
 /// A rectangle of modules with a Data Matrix's border.
 struct Border {
@@ -32,20 +45,13 @@ struct Border {
 
 /// Reads the Data Matrix codes on a surveyed lattice.
 pub fn read(picture: &Picture, survey: &Survey, findings: &mut Findings) {
-    /// Between anchors: as far apart as the lattice's cells.
-    const SPACING: usize = 4;
     let mut failures_left = 2;
-    for Border { origin, axes: [across, down], size, is_inverted, .. } in borders(&survey.modules) {
-        let pixel = |at: IVec2| survey.pixel(origin + across * at.x + down * at.y);
-        if findings.covers(pixel(size / 2)) {
+    for border in borders(&survey.modules) {
+        if findings.covers(survey.around(border.module(border.size / 2)).translation) {
             continue;
         }
-        let steps = |length: i32| (2..length).step_by(SPACING);
-        let anchor =
-            |at: IVec2| Tie { module: at.as_vec2() + 0.5, pixel: pixel(at), weight: Vec2::splat(0.1) };
-        let anchors = steps(size.y).flat_map(|y| steps(size.x).map(move |x| anchor(ivec2(x, y)))).collect();
-        match (Placement { size, anchors, is_inverted }).read(picture, &mut findings.leads, decode_either_way)
-        {
+        let tracked_again = || border.placement(survey).read(picture, &mut findings.leads, decode_either_way);
+        match border.read(survey).or_else(tracked_again) {
             Some(((payload, first), corners)) => {
                 findings.symbols.push(Symbol { payload, corners: corners.starting_at(first) });
             }
@@ -55,17 +61,50 @@ pub fn read(picture: &Picture, survey: &Survey, findings: &mut Findings) {
     }
 }
 
+impl Border {
+    /// Where one of the symbol's modules is in the survey.
+    fn module(&self, at: IVec2) -> IVec2 {
+        self.origin + self.axes[0] * at.x + self.axes[1] * at.y
+    }
+
+    fn anchor(&self, survey: &Survey, at: IVec2) -> Anchor {
+        Anchor { module: at.as_vec2() + 0.5, local: survey.around(self.module(at)) }.turned(self.axes)
+    }
+
+    /// Decodes the modules as the survey sampled them, which is enough for most symbols.
+    fn read(&self, survey: &Survey) -> Option<((Payload, usize), Quad)> {
+        let mut darkness =
+            survey.modules.part(self.module(IVec2::splat(-MARGIN)), self.axes, self.size + 2 * MARGIN);
+        let scale = if self.is_inverted { -survey.contrast } else { survey.contrast };
+        darkness.values.iter_mut().for_each(|value| *value *= scale);
+        let levels = levels::sharpened(&levels::normalized(&darkness, levels::WIDE_RADIUS));
+        let decoded = decode_either_way(&levels::without_margin(&levels))?;
+        let corners = Quad::rectangle(Vec2::ZERO, Vec2::ONE).map(|corner| {
+            self.anchor(survey, corner.as_ivec2() * (self.size - 1)).local.transform_point2(corner - 0.5)
+        });
+        Some((decoded, corners))
+    }
+
+    fn placement(&self, survey: &Survey) -> Placement {
+        let anchors =
+            [1, 3].into_iter().flat_map(|y| [1, 3].map(|x| self.anchor(survey, self.size * ivec2(x, y) / 4)));
+        Placement { size: self.size, anchors: anchors.collect(), is_inverted: self.is_inverted }
+    }
+}
+
 /// Every border in `modules`, whose contrast is 1, the clearest first.
 fn borders(modules: &Grid) -> Vec<Border> {
     let mut borders = Vec::new();
-    for corner in (1..modules.size.y - 1).flat_map(|y| (1..modules.size.x - 1).map(move |x| ivec2(x, y))) {
-        let level = modules.at(corner);
+    let width = modules.size.x as usize;
+    for index in width..modules.values.len() - width {
+        let level = modules.values[index];
         let rises =
-            [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| level - modules.at(corner - step));
+            [index - 1, index - width, index + 1, index + width].map(|beside| level - modules.values[beside]);
         for (turn, &axes) in ORIENTATIONS[..4].iter().enumerate() {
             // The L's corner stands out from the modules to its left and below it.
             let (left, below) = (rises[turn], rises[(turn + 3) % 4]);
-            if left * below > 0.0 && left.abs().min(below.abs()) > MIN_SIDE_FIT / 2.0 {
+            if (left * below > 0.0) & (left.abs().min(below.abs()) > MIN_SIDE_FIT / 2.0) {
+                let corner = ivec2((index % width) as i32, (index / width) as i32);
                 borders.extend(border_from(modules, corner, axes, left.signum()));
             }
         }
@@ -96,36 +135,28 @@ fn border_from(modules: &Grid, corner: IVec2, [across, down]: [IVec2; 2], ink: f
     };
     let arms = ivec2(arm_length(across, down)?, arm_length(-down, -across)?);
 
-    let mean = |count: i32, of: &dyn Fn(i32) -> f32| (0..count).map(of).sum::<f32>() / count as f32;
     // A dotted side starts with ink at the L. Outside it there is paper, like its gaps.
     let dotted = |from: IVec2, along: IVec2, outward: IVec2, length: i32| {
         let alternation = |at: IVec2| (rise(at, at + along) + rise(at, at + outward)) / 2.0;
         let stray = |at: IVec2| rise(at, at + outward).abs();
-        mean(length / 2, &|i| alternation(from + along * 2 * i) - stray(from + along * (2 * i + 1)) / 2.0)
+        mean(length / 2, |i| alternation(from + along * 2 * i) - stray(from + along * (2 * i + 1)) / 2.0)
     };
-    let lengths = |arm: i32| (SHORTEST_SIDE..=arm + SLACK).step_by(2);
-    let sizes = lengths(arms.x).flat_map(|x| lengths(arms.y).map(move |y| ivec2(x, y)));
     // Arms run on into a neighbour's or into clutter, but rarely both do.
-    let sizes = sizes.filter(|&size| {
-        (arms - size).min_element() <= SLACK && (is_size(size) || is_size(ivec2(size.y, size.x)))
-    });
+    let sizes = SIZES.iter().copied().filter(|&size| (-SLACK..=SLACK).contains(&(arms - size).min_element()));
     let measured = sizes.filter_map(|size| {
         let origin = corner - down * (size.y - 1);
-        let sides = [
-            dotted(origin, across, -down, size.x),
-            dotted(corner + across * (size.x - 1), -down, across, size.y),
-            mean(size.x, &|i| solid(across, down, i)),
-            mean(size.y, &|i| solid(-down, -across, i)),
-        ];
-        let border =
-            Border { origin, axes: [across, down], size, is_inverted: ink < 0.0, fit: sides.iter().sum() };
-        sides.iter().all(|&side| side > MIN_SIDE_FIT).then_some(border)
+        let clear = |side: f32| (side > MIN_SIDE_FIT).then_some(side);
+        let fit = clear(dotted(origin, across, -down, size.x))?
+            + clear(dotted(corner + across * (size.x - 1), -down, across, size.y))?
+            + clear(mean(size.x, |i| solid(across, down, i)))?
+            + clear(mean(size.y, |i| solid(-down, -across, i)))?;
+        Some(Border { origin, axes: [across, down], size, is_inverted: ink < 0.0, fit })
     });
     measured.max_by(|a, b| a.fit.total_cmp(&b.fit))
 }
 
-fn is_size(size: IVec2) -> bool {
-    Version::getVersionForDimensions(size.y as u32, size.x as u32).is_ok()
+fn mean(count: i32, of: impl Fn(i32) -> f32) -> f32 {
+    (0..count).map(of).sum::<f32>() / count as f32
 }
 
 /// The payload, and which corner is the symbol's top-left: mirroring swaps the ends of the L.

@@ -31,6 +31,7 @@ impl Grid {
     }
 
     /// Beyond the border, the border continues.
+    #[inline]
     pub fn at(&self, at: IVec2) -> f32 {
         let at = at.min(self.size - 1).max(IVec2::ZERO);
         self.values[(at.y * self.size.x + at.x) as usize]

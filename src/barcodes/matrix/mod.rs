@@ -24,16 +24,20 @@ mod window;
 use glam::{Affine2, Vec2};
 
 use self::picture::Picture;
-use self::search::Search;
-use self::symbol::{Findings, Lead};
+use self::search::{Depth, Search};
+use self::symbol::Lead;
 use self::window::Window;
 use super::{Barcode, Effort, Options, Reading, Region};
-use crate::filters::Frame;
+use crate::filters::{Frame, Plane};
 use crate::geometry::Quad;
 use crate::gpu::Result;
 
 /// A region holds few codes that need a crop of their own; more leads than this are a texture's.
-const MOST_LEADS: usize = 6;
+const MOST_LEADS: usize = 4;
+/// A region that scores this much is taken for a code even where a glance finds no sign of one.
+const CONVINCING_SCORE: f32 = 0.5;
+/// Fine print in a larger crop is not worth nine times its pixels.
+const MOST_TRIPLED_PIXELS: usize = 400 * 400;
 
 /// Reads the 2D codes in or near `regions`. In a linear region, only PDF417 is looked for.
 pub(super) async fn read(
@@ -42,25 +46,24 @@ pub(super) async fn read(
     options: &Options,
     effort: Effort,
 ) -> Result<Reading> {
-    let frame_size = frame.size().as_vec2();
-    let first = |(index, region)| Window::of_region(index, region, effort, frame_size);
+    let (depth, rounds) = if effort == Effort::Quick { (Depth::Glance, 2) } else { (Depth::Scrutiny, 3) };
+    let mut reader = Reader { options, depth, barcodes: Vec::new() };
+    let first = |(index, region)| Window::of_region(index, region, effort, frame.size().as_vec2());
     let mut windows: Vec<Window> = regions.iter().enumerate().filter_map(first).collect();
-    let (mut barcodes, mut is_promising) = (Vec::new(), vec![false; regions.len()]);
-    for _ in 0..if effort == Effort::Quick { 2 } else { 3 } {
-        windows.retain(|window| !is_read(&barcodes, &window.focus));
+    let mut is_promising: Vec<bool> = regions.iter().map(|region| region.score >= CONVINCING_SCORE).collect();
+    for _ in 0..rounds {
+        windows.retain(|window| !reader.has_read(&window.focus));
         if windows.is_empty() {
             break;
         }
         let planes = frame.crops(&windows.iter().map(Window::crop).collect::<Vec<_>>()).await?;
         let mut next: Vec<Window> = Vec::new();
         for (window, plane) in windows.iter().zip(planes) {
-            if is_read(&barcodes, &window.focus) {
-                continue;
-            }
-            let Some(picture) = window.picture(plane, frame_size) else { continue };
-            let leads = search(window, &picture, options, effort, &mut barcodes);
-            is_promising[window.region] |= !leads.is_empty();
-            for wider in leads.iter().filter_map(|lead| window.following(lead, frame_size)).take(MOST_LEADS) {
+            let (mut leads, fine) = reader.search(window, plane);
+            // Fine print is text as a rule, unless something else speaks for a code.
+            is_promising[window.region] |= !leads.is_empty() || (fine.is_some() && window.is_whole_frame());
+            leads.extend(fine.filter(|_| is_promising[window.region]));
+            for wider in leads.iter().filter_map(|lead| window.following(lead)).take(MOST_LEADS) {
                 if !next.iter().any(|other| other.focus.coincides(&wider.focus)) {
                     next.push(wider);
                 }
@@ -68,58 +71,80 @@ pub(super) async fn read(
         }
         windows = next;
     }
-    let is_hopeless = |&index: &usize| !is_promising[index] && regions[index].score < 0.45;
-    Ok(Reading { barcodes, hopeless: (0..regions.len()).filter(is_hopeless).collect() })
+    let is_hopeless = |&index: &usize| !is_promising[index] && !Window::is_small(&regions[index]);
+    Ok(Reading { barcodes: reader.barcodes, hopeless: (0..regions.len()).filter(is_hopeless).collect() })
 }
 
-/// Adds the codes in one crop to `barcodes`, and returns its leads in the frame's pixels.
-fn search(
-    window: &Window,
-    picture: &Picture,
-    options: &Options,
-    effort: Effort,
-    barcodes: &mut Vec<Barcode>,
-) -> Vec<Lead> {
-    /// Larger crops of fine print are not worth nine times their pixels.
-    const LARGEST_TRIPLED_PX: usize = 450 * 450;
-    let mut run = |picture: &Picture, to_frame: Affine2| {
+/// Reads the 2D codes anywhere in `gray` without a GPU, at every scale.
+pub(super) fn read_plane(gray: &Plane, options: &Options) -> Vec<Barcode> {
+    /// The smallest code at four pixels a module: finer ones were met at the scale before.
+    const SHORTEST_SIDE_PX: usize = 40;
+    let mut reader = Reader { options, depth: Depth::Sweep, barcodes: Vec::new() };
+    let halve =
+        |plane: &Plane| (plane.width.min(plane.height) >= 2 * SHORTEST_SIDE_PX).then(|| plane.halved())?;
+    for (level, plane) in (0..).zip(std::iter::successors(Some(gray.clone()), halve)) {
+        for (window, crop) in Window::tiles(&plane, level) {
+            reader.search(&window, crop);
+        }
+    }
+    reader.barcodes
+}
+
+/// Gathers the codes of one frame from its crops.
+struct Reader<'a> {
+    options: &'a Options,
+    depth: Depth,
+    barcodes: Vec<Barcode>,
+}
+
+impl Reader<'_> {
+    /// Returns the crop's leads, and its focus as one more if that was too fine to search well.
+    fn search(&mut self, window: &Window, plane: Plane) -> (Vec<Lead>, Option<Lead>) {
+        let Some(picture) = window.picture(plane).filter(|_| !self.has_read(&window.focus)) else {
+            return (Vec::new(), None);
+        };
+        let (mut leads, fine) = self.search_picture(window, &picture, window.to_frame);
+        let can_triple = window.reduction() == 1.0 && picture.levels.len() <= MOST_TRIPLED_PIXELS;
+        if fine.is_some() && can_triple && self.depth > Depth::Glance {
+            let to_frame = window.to_frame * Affine2::from_scale(Vec2::splat(1.0 / 3.0));
+            leads.extend(self.search_picture(window, &picture.tripled(), to_frame).0);
+        }
+        (leads, fine)
+    }
+
+    fn search_picture(
+        &mut self,
+        window: &Window,
+        picture: &Picture,
+        to_frame: Affine2,
+    ) -> (Vec<Lead>, Option<Lead>) {
         let (from_frame, reduction) = (to_frame.inverse(), to_frame.matrix2.x_axis.length());
         let focus = window.focus.map(|at| from_frame.transform_point2(at));
-        let Findings { symbols, leads, fine_module_px } =
-            Search { picture, focus, kind: window.kind, options, effort }.run();
-        for symbol in symbols {
-            let corners = clockwise(symbol.corners.map(|at| to_frame.transform_point2(at)));
-            if !barcodes
+        let findings =
+            Search { picture, focus, kind: window.kind, options: self.options, depth: self.depth }.run();
+        let in_frame = |corners: Quad| corners.map(|at| to_frame.transform_point2(at));
+        for symbol in findings.symbols {
+            let code = symbol.payload.at(clockwise(in_frame(symbol.corners)));
+            if !self
+                .barcodes
                 .iter()
-                .any(|other| other.corners.coincides(&corners) && other.text == symbol.payload.text)
+                .any(|other| other.corners.coincides(&code.corners) && other.bytes == code.bytes)
             {
-                barcodes.push(symbol.payload.at(corners));
+                self.barcodes.push(code);
             }
         }
-        let in_frame = |lead: Lead| Lead {
-            corners: lead.corners.map(|at| to_frame.transform_point2(at)),
-            module_px: lead.module_px * reduction,
+        let unread = |lead: Lead| {
+            let lead = Lead { corners: in_frame(lead.corners), module_px: lead.module_px * reduction };
+            (!self.has_read(&lead.corners)).then_some(lead)
         };
-        let mut leads: Vec<Lead> = leads.into_iter().map(in_frame).collect();
-        leads.retain(|lead| !is_read(barcodes, &lead.corners));
-        let fine = fine_module_px.filter(|_| !is_read(barcodes, &window.focus));
-        (leads, fine.map(|module_px| Lead { corners: window.focus, module_px: module_px * reduction }))
-    };
-    let (mut leads, fine) = run(picture, window.to_frame);
-    if window.reduction() > 1.01 {
-        leads.extend(fine);
-    } else if fine.is_some() && effort == Effort::Thorough && picture.levels.len() <= LARGEST_TRIPLED_PX {
-        leads
-            .extend(run(&picture.tripled(), window.to_frame * Affine2::from_scale(Vec2::splat(1.0 / 3.0))).0);
+        let fine = findings.fine_module_px.map(|module_px| Lead { corners: focus, module_px });
+        (findings.leads.into_iter().filter_map(unread).collect(), fine.and_then(unread))
     }
-    leads
-}
 
-/// Whether a code that was read takes up most of `area`.
-fn is_read(barcodes: &[Barcode], area: &Quad) -> bool {
-    barcodes
-        .iter()
-        .any(|code| code.corners.contains(area.center()) && code.corners.area() > 0.5 * area.area())
+    /// Whether codes that were read take up most of `area`.
+    fn has_read(&self, area: &Quad) -> bool {
+        self.barcodes.iter().map(|code| code.corners.shared_area(area)).sum::<f32>() > 0.5 * area.area()
+    }
 }
 
 /// A mirrored symbol's own corners run anticlockwise.

@@ -2,19 +2,32 @@
 
 use glam::Vec2;
 
-use super::lattice::Texture;
+use super::lattice::{Shape, Texture};
 use super::picture::Picture;
 use super::survey::Survey;
 use super::symbol::{Findings, Lead};
-use super::targets::{self, Target};
+use super::targets::{self, Gaze, Target};
 use super::{aztec, data_matrix, maxicode, pdf417, qr};
-use crate::barcodes::{Effort, Format, Options, RegionKind};
-use crate::geometry::Quad;
+use crate::barcodes::{Format, Options, RegionKind};
+use crate::geometry::{Homography, Quad};
 
 /// Edges closer than this on average mean modules of under two pixels, too fine to search as they are.
 const FINE_GAP_PX: f32 = 4.6;
 /// Random modules change colour every second one.
 const MODULES_PER_GAP: f32 = 2.0;
+/// A surveyed patch whose edges agree this well is a code of some kind. Print stays under 0.6.
+const SURE_LOCK: f32 = 0.62;
+
+/// How much a search does without a sign of a code.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Depth {
+    /// One look for targets, and one at the centre.
+    Glance,
+    /// Sharpened as well, and at up to nine places.
+    Scrutiny,
+    /// Everywhere, for a picture that no localizer has seen.
+    Sweep,
+}
 
 /// One crop and what is wanted from it.
 pub struct Search<'a> {
@@ -23,27 +36,37 @@ pub struct Search<'a> {
     pub focus: Quad,
     pub kind: RegionKind,
     pub options: &'a Options,
-    pub effort: Effort,
+    pub depth: Depth,
 }
 
 impl Search<'_> {
     pub fn run(&self) -> Findings {
         let mut findings = Findings::default();
-        let mut texture = None;
-        if self.kind == RegionKind::Matrix {
-            self.read_targets(self.picture, &mut findings);
+        let mut targets = Vec::new();
+        self.spot_targets(Gaze::Plain, &mut targets, &mut findings);
+        if self.is_done(&findings) {
+            return findings;
         }
-        if !self.is_done(&findings) {
-            texture = Texture::at(self.picture, self.focus.center(), self.side_px());
-            self.read_textures(texture.as_ref(), &mut findings);
+        let central = Texture::at(self.picture, self.focus.center(), self.side_px());
+        let gap_px = central.as_ref().map(|texture| texture.gap_px);
+        findings.fine_module_px =
+            gap_px.filter(|&gap_px| gap_px < FINE_GAP_PX).map(|gap_px| gap_px / MODULES_PER_GAP);
+        if let Some(texture) = &central {
+            self.read_texture(texture, &mut targets, &mut findings);
         }
-        let is_worth_more = self.effort == Effort::Thorough || !findings.leads.is_empty();
-        if self.kind == RegionKind::Matrix && is_worth_more && !self.is_done(&findings) {
-            self.read_targets(&self.picture.sharpened(), &mut findings);
+        if self.depth > Depth::Glance || !findings.leads.is_empty() {
+            self.spot_targets(Gaze::Sharpened, &mut targets, &mut findings);
         }
-        findings.fine_module_px = texture
-            .filter(|texture| texture.gap_px < FINE_GAP_PX)
-            .map(|texture| texture.gap_px / MODULES_PER_GAP);
+        if self.depth == Depth::Scrutiny && !findings.leads.is_empty() {
+            self.spot_targets(Gaze::Narrow, &mut targets, &mut findings);
+        }
+        for (centre, side_px) in self.other_places(central.as_ref(), &findings) {
+            if !findings.explains(centre)
+                && let Some(texture) = Texture::at(self.picture, centre, side_px)
+            {
+                self.read_texture(&texture, &mut targets, &mut findings);
+            }
+        }
         findings
     }
 
@@ -58,23 +81,24 @@ impl Search<'_> {
         self.focus.size().min_element()
     }
 
-    /// QR codes, Aztec codes and MaxiCodes, by their rings as seen in `spotted_in`.
-    fn read_targets(&self, spotted_in: &Picture, findings: &mut Findings) {
-        /// About two finders' width in a small code, and no wider than light is even in a large one.
-        const RADIUS_PER_SIDE: f32 = 0.15;
-        const WIDEST_RADIUS_PX: f32 = 40.0;
+    fn spot_targets(&self, gaze: Gaze, targets: &mut Vec<Target>, findings: &mut Findings) {
+        if self.kind == RegionKind::Matrix && !self.is_done(findings) {
+            let new = targets::find(self.picture, gaze, self.side_px(), targets);
+            self.read_targets(new, targets, findings);
+        }
+    }
+
+    /// QR codes, Aztec codes and MaxiCodes, by the `new` targets, which then join the `known`.
+    fn read_targets(&self, new: Vec<Target>, known: &mut Vec<Target>, findings: &mut Findings) {
         /// A lone finder may belong to a code that reaches this far.
         const LEAD_MODULES: f32 = 40.0;
         let (picture, wants) = (self.picture, |format| self.options.wants(format));
-        let stride = if std::ptr::eq(spotted_in, picture) { 2 } else { 1 };
-        let radius_px = (RADIUS_PER_SIDE * self.side_px()).min(WIDEST_RADIUS_PX);
-        let targets = targets::find(picture, spotted_in, radius_px, stride);
-
-        if wants(Format::QrCode) {
-            let finders: Vec<Target> = targets.iter().copied().filter(Target::may_be_finder).collect();
+        known.extend(&new);
+        if wants(Format::QrCode) && new.iter().any(Target::may_be_finder) {
+            let finders: Vec<Target> = known.iter().copied().filter(Target::may_be_finder).collect();
             qr::read(picture, &finders, findings);
         }
-        for target in &targets {
+        for target in new.iter().filter(|target| target.is_isolated) {
             let is_open = |findings: &Findings| !findings.covers(target.centre());
             if target.may_be_bullseye() && is_open(findings) && wants(Format::Aztec) {
                 aztec::read(picture, target, findings);
@@ -82,75 +106,74 @@ impl Search<'_> {
             if target.may_be_bullseye() && target.is_round && is_open(findings) && wants(Format::MaxiCode) {
                 maxicode::read(picture, target, findings);
             }
-            if target.may_be_finder() && target.is_isolated && is_open(findings) {
+            if target.may_be_finder() && is_open(findings) {
                 qr::read_single(picture, target, wants, findings);
             }
         }
-        for target in targets.iter().filter(|target| target.is_isolated && !target.is_round) {
+        for target in new.iter().filter(|target| target.is_isolated && target.is_clear()) {
             if !findings.explains(target.centre()) {
-                findings.leads.push(Lead::around(
-                    target.centre(),
-                    LEAD_MODULES * target.module_px(),
-                    target.module_px(),
-                ));
+                let module_px = target.module_px();
+                findings.leads.push(Lead::around(target.centre(), LEAD_MODULES * module_px, module_px));
             }
         }
     }
 
-    /// PDF417 and Data Matrix, from the print at the centre of the focus and wherever else there is room.
-    fn read_textures(&self, central: Option<&Texture>, findings: &mut Findings) {
-        let mut surveyed: Vec<Quad> = Vec::new();
-        if let Some(texture) = central {
-            self.read_texture(texture, &mut surveyed, findings);
-        }
-        if self.kind == RegionKind::Linear || self.is_done(findings) {
-            return;
-        }
-        // Codes that touch are usually of a size.
-        let known_px =
-            findings.symbols.iter().map(|symbol| symbol.corners.size().min_element()).reduce(f32::min);
-        let guessed_px = central.map_or(self.side_px() / 3.0, |texture| texture.window_px);
-        let size = self.focus.size();
-        let is_oblong = size.max_element() > 1.6 * size.min_element();
-        let Some(side_px) = known_px.or((self.effort == Effort::Thorough || is_oblong).then_some(guessed_px))
-        else {
-            return;
-        };
-        let most_across = if known_px.is_some() { 24.0 } else { 3.0 };
-        let counts = (size / side_px * if known_px.is_some() { 1.5 } else { 1.0 })
-            .round()
-            .min(Vec2::splat(most_across))
-            .max(Vec2::ONE);
-        let [a, b, c, d] = self.focus.0;
-        for (x, y) in (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| (x, y))) {
-            let share = (Vec2::new(x as f32, y as f32) + 0.5) / counts;
-            let centre = a.lerp(b, share.x).lerp(d.lerp(c, share.x), share.y);
-            let is_new = !findings.covers(centre)
-                && !surveyed.iter().any(|area| area.contains(centre))
-                && share != Vec2::splat(0.5);
-            if is_new && let Some(texture) = Texture::at(self.picture, centre, side_px) {
-                self.read_texture(&texture, &mut surveyed, findings);
-            }
-        }
-    }
-
-    fn read_texture(&self, texture: &Texture, surveyed: &mut Vec<Quad>, findings: &mut Findings) {
+    /// Data Matrix and PDF417, and codes whose targets are too damaged to be spotted among pixels.
+    fn read_texture(&self, texture: &Texture, targets: &mut Vec<Target>, findings: &mut Findings) {
+        let is_open = |findings: &Findings| !findings.covers(texture.centre);
+        let is_keen = self.depth == Depth::Scrutiny;
         if self.kind == RegionKind::Matrix
-            && !findings.covers(texture.centre)
-            && let Some(survey) =
-                texture.lattice(self.picture).and_then(|seed| Survey::from_seed(self.picture, seed))
+            && is_open(findings)
+            && let Some(seed) = texture.lattice(self.picture, is_keen)
         {
-            if self.options.wants(Format::DataMatrix) {
-                data_matrix::read(self.picture, &survey, findings);
-            }
-            surveyed.push(survey.lead().corners);
-            if !findings.explains(texture.centre) {
-                findings.leads.push(survey.lead());
+            for shape in [Shape::Flat, Shape::Bent] {
+                let Some(survey) = Survey::from_seed(self.picture, seed, shape) else { break };
+                if self.options.wants(Format::DataMatrix) {
+                    data_matrix::read(self.picture, &survey, findings);
+                }
+                if is_open(findings) {
+                    self.read_targets(
+                        targets::among_modules(self.picture, &survey, targets),
+                        targets,
+                        findings,
+                    );
+                }
+                if !is_open(findings) || survey.lattice.lock() < SURE_LOCK {
+                    break;
+                }
+                if shape == Shape::Bent && !findings.explains(texture.centre) {
+                    findings.leads.push(survey.lead());
+                }
             }
         }
-        if self.options.wants(Format::Pdf417) && !findings.covers(texture.centre) {
-            let probes = if self.effort == Effort::Thorough { 4 } else { 2 };
-            pdf417::read(self.picture, texture, texture.window_px, probes, findings);
+        if self.options.wants(Format::Pdf417) && is_open(findings) {
+            pdf417::read(self.picture, texture, if is_keen { 4 } else { 2 }, findings);
         }
+    }
+
+    /// Where else in the focus a code without targets may be, and how large a square to look at there.
+    fn other_places(&self, central: Option<&Texture>, findings: &Findings) -> Vec<(Vec2, f32)> {
+        /// Holds a small code at two pixels a module; larger ones are met at half the scale.
+        const SWEEP_SIDE_PX: f32 = 56.0;
+        // Codes that touch are usually of a size.
+        let read_px =
+            findings.symbols.iter().map(|symbol| symbol.corners.size().min_element()).reduce(f32::min);
+        let (side_px, most_across) = match (self.depth, read_px) {
+            _ if self.kind == RegionKind::Linear || self.is_done(findings) => return Vec::new(),
+            (Depth::Sweep, _) => (SWEEP_SIDE_PX, f32::INFINITY),
+            (_, Some(read_px)) => (read_px, 24.0),
+            (Depth::Scrutiny, None) => {
+                (central.map_or(self.side_px() / 3.0, |texture| texture.window_px), 3.0)
+            }
+            (Depth::Glance, None) => return Vec::new(),
+        };
+        /// Squares overlap, so that one falls well inside every code.
+        const OVERLAP: f32 = 1.5;
+        let counts =
+            (OVERLAP * self.focus.size() / side_px).floor().min(Vec2::splat(most_across)).max(Vec2::ONE);
+        let Some(to_picture) = Homography::from_rectangle(counts, &self.focus) else { return Vec::new() };
+        let cells = (0..counts.y as u32)
+            .flat_map(|y| (0..counts.x as u32).map(move |x| Vec2::new(x as f32, y as f32) + 0.5));
+        cells.filter(|&cell| cell != counts / 2.0).map(|cell| (to_picture.apply(cell), side_px)).collect()
     }
 }

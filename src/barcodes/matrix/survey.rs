@@ -3,7 +3,7 @@
 use glam::{Affine2, IVec2, Vec2};
 
 use super::grid::Grid;
-use super::lattice::{Lattice, Shape, ties_around};
+use super::lattice::{Anchor, CELL_MODULES, Extent, Lattice, Shape};
 use super::picture::Picture;
 use super::symbol::Lead;
 use crate::geometry::Quad;
@@ -11,52 +11,55 @@ use crate::geometry::Quad;
 /// The largest symbol, seen from one of its corners.
 const LONGEST_REACH_MODULES: f32 = 180.0;
 /// Modules kept around the cells that agreed, for borders and quiet zones.
-const FRINGE_MODULES: i32 = 5;
+const FRINGE_MODULES: i32 = 6;
 /// Two cells each way: less than this is a coincidence.
-const SMALLEST_SPAN_MODULES: i32 = 8;
+const SMALLEST_SPAN_MODULES: i32 = 2 * CELL_MODULES;
 
 /// The modules of a lattice, as far as its edges go.
 pub struct Survey {
-    lattice: Lattice,
+    pub lattice: Lattice,
     from: IVec2,
     /// Darkness, scaled so that the typical contrast is 1.
     pub modules: Grid,
+    /// That contrast in grey levels.
+    pub contrast: f32,
 }
 
 impl Survey {
     /// Grows a lattice from `seed`, a map from modules to pixels with its origin on a grid crossing.
-    pub fn from_seed(picture: &Picture, seed: Affine2) -> Option<Self> {
+    pub fn from_seed(picture: &Picture, seed: Affine2, shape: Shape) -> Option<Self> {
         /// Leaves room for perspective to shrink the modules.
-        const SPARE: f32 = 1.15;
+        const SPARE: f32 = 1.2;
         let to_modules = seed.inverse();
         let (min, max) =
             Quad::rectangle(Vec2::ZERO, picture.size()).map(|at| to_modules.transform_point2(at)).bounds();
-        // Whole cells of four modules, so that the seed is at the centre of one.
+        // Whole cells and a half, so that the seed is at the centre of one.
         let reach = |modules: Vec2| {
-            (modules * SPARE).min(Vec2::splat(LONGEST_REACH_MODULES)).max(Vec2::ZERO).as_ivec2() / 4 * 4 + 6
+            let modules = (modules * SPARE).min(Vec2::splat(LONGEST_REACH_MODULES)).max(Vec2::ZERO);
+            (modules.as_ivec2() / CELL_MODULES + 1) * CELL_MODULES + CELL_MODULES / 2
         };
         let (before, after) = (reach(-min), reach(max));
-        let anchors = ties_around(before.as_vec2(), seed);
-        let lattice = Lattice::grow(picture, before + after, &anchors, Shape::Unbounded)?;
+        let anchor = Anchor { module: before.as_vec2(), local: seed };
+        let lattice = Lattice::grow(picture, before + after, &[anchor], shape, Extent::Locked)?;
         let [from, to] = lattice.locked_span;
         if (to - from).min_element() < SMALLEST_SPAN_MODULES {
             return None;
         }
 
-        let mut modules =
-            lattice.darkness(picture, from - FRINGE_MODULES, to - from + 2 * FRINGE_MODULES, false);
-        let sample =
-            modules.part(before - from + FRINGE_MODULES - 4, [IVec2::X, IVec2::Y], IVec2::splat(8)).values;
+        let (from, size) = (from - FRINGE_MODULES, to - from + 2 * FRINGE_MODULES);
+        let mut modules = lattice.darkness(picture, from, size, false);
+        let central = IVec2::splat(SMALLEST_SPAN_MODULES);
+        let sample = modules.part((size - central) / 2, IVec2::AXES, central).values;
         let mean = sample.iter().sum::<f32>() / sample.len() as f32;
-        let contrast =
-            2.0 * sample.iter().map(|value| (value - mean).abs()).sum::<f32>() / sample.len() as f32;
-        modules.values.iter_mut().for_each(|value| *value /= contrast.max(1.0));
-        Some(Self { lattice, from: from - FRINGE_MODULES, modules })
+        let deviation = sample.iter().map(|value| (value - mean).abs()).sum::<f32>() / sample.len() as f32;
+        let contrast = (2.0 * deviation).max(1.0);
+        modules.values.iter_mut().for_each(|value| *value /= contrast);
+        Some(Self { lattice, from, modules, contrast })
     }
 
-    /// The centre of one of `modules`.
-    pub fn pixel(&self, module: IVec2) -> Vec2 {
-        self.lattice.pixel((self.from + module).as_vec2() + 0.5)
+    /// The map to pixels from around the centre of one of `modules`.
+    pub fn around(&self, module: IVec2) -> Affine2 {
+        self.lattice.around((self.from + module).as_vec2() + 0.5)
     }
 
     /// The part whose edges agreed.

@@ -3,16 +3,18 @@
 use glam::{IVec2, Vec2};
 
 use super::grid::Grid;
-use super::lattice::{Lattice, Shape, Tie};
+use super::lattice::{Anchor, Extent, Lattice, Shape};
 use super::levels::{self, MARGIN, NARROW_RADIUS, WIDE_RADIUS};
 use super::picture::Picture;
 use crate::barcodes::Payload;
 use crate::geometry::Quad;
 
 /// Under this lock the grid is wrong, and no other threshold will help.
-const HOPELESS_LOCK: f32 = 0.12;
+const HOPELESS_LOCK: f32 = 0.08;
+/// A bent lattice agrees somewhat with any edges.
+const HOPELESS_BENT_LOCK: f32 = 0.35;
 /// Over this lock there is a code, even if it cannot be read from this crop.
-const CERTAIN_LOCK: f32 = 0.35;
+const CERTAIN_LOCK: f32 = 0.5;
 
 /// A symbol that was read.
 pub struct Symbol {
@@ -57,7 +59,7 @@ impl Findings {
 /// Where a symbol seems to lie.
 pub struct Placement {
     pub size: IVec2,
-    pub anchors: Vec<Tie>,
+    pub anchors: Vec<Anchor>,
     pub is_inverted: bool,
 }
 
@@ -74,26 +76,24 @@ impl Placement {
         let decode = |levels: Grid| decode(&levels::without_margin(&levels));
         let mut lead = None;
         for shape in [Shape::Flat, Shape::Bent] {
-            let lattice = Lattice::grow(picture, self.size, &self.anchors, shape)?;
+            let lattice = Lattice::grow(picture, self.size, &self.anchors, shape, Extent::Whole)?;
+            let lock = lattice.lock();
             let corners =
                 Quad::rectangle(Vec2::ZERO, self.size.as_vec2()).map(|corner| lattice.pixel(corner));
             let is_cut = !corners.0.iter().all(|&corner| picture.contains(corner));
-            if lead.is_none() && (lattice.lock > CERTAIN_LOCK || is_cut) {
+            if lead.is_none() && (lock > CERTAIN_LOCK || (is_cut && lock > HOPELESS_LOCK)) {
                 lead =
                     Some(Lead { corners, module_px: (corners.size() / self.size.as_vec2()).min_element() });
             }
-            if shape == Shape::Bent && lattice.lock < HOPELESS_LOCK {
-                break;
+            if lock < [HOPELESS_LOCK, HOPELESS_BENT_LOCK][shape as usize] {
+                continue;
             }
             let darkness =
                 lattice.darkness(picture, IVec2::splat(-MARGIN), self.size + 2 * MARGIN, self.is_inverted);
             let wide = levels::normalized(&darkness, WIDE_RADIUS);
-            let mut decoded = decode(levels::sharpened(&wide));
-            if lattice.lock >= HOPELESS_LOCK {
-                decoded = decoded
-                    .or_else(|| decode(levels::deblurred(&wide)))
-                    .or_else(|| decode(levels::normalized(&darkness, NARROW_RADIUS)));
-            }
+            let decoded = decode(levels::sharpened(&wide))
+                .or_else(|| decode(levels::deblurred(&wide)))
+                .or_else(|| decode(levels::normalized(&darkness, NARROW_RADIUS)));
             if let Some(decoded) = decoded {
                 return Some((decoded, corners));
             }

@@ -2,6 +2,7 @@
 
 use glam::{Affine2, Mat3, Vec2, Vec3};
 
+use super::Anchor;
 use crate::barcodes::matrix::least_squares::LeastSquares;
 use crate::geometry::Homography;
 
@@ -10,7 +11,7 @@ use crate::geometry::Homography;
 const PERSPECTIVE_PRIOR: f32 = 100.0;
 
 /// A point in the picture and where it is on the symbol.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Tie {
     pub module: Vec2,
     pub pixel: Vec2,
@@ -57,6 +58,24 @@ impl Perspective {
         Some(fit)
     }
 
+    /// Believes each anchor's place, and less firmly its scale and turn.
+    pub fn from_anchors(anchors: &[Anchor]) -> Option<Self> {
+        /// Offsets in modules, on the ring that a target is fitted to, and their weights.
+        const TIES: [(f32, f32, f32); 5] =
+            [(-2.0, -2.0, 0.2), (2.0, -2.0, 0.2), (2.0, 2.0, 0.2), (-2.0, 2.0, 0.2), (0.0, 0.0, 0.6)];
+        let ties = |anchor: &Anchor| {
+            TIES.map(|(x, y, weight)| {
+                let offset = Vec2::new(x, y);
+                Tie {
+                    module: anchor.module + offset,
+                    pixel: anchor.local.transform_point2(offset),
+                    weight: Vec2::splat(weight),
+                }
+            })
+        };
+        Self::through(&anchors.iter().flat_map(ties).collect::<Vec<_>>())
+    }
+
     /// Takes effect at the next [`Self::refit`].
     pub fn add(&mut self, tie: &Tie) {
         let Vec2 { x, y } = self.from_pixels.transform_point2(tie.pixel);
@@ -85,15 +104,4 @@ impl Perspective {
     pub fn module(&self, pixel: Vec2) -> Vec2 {
         self.to_modules.apply(pixel)
     }
-}
-
-/// Ties at and around `centre`, from a map of modules to pixels that holds only near there.
-pub fn ties_around(centre: Vec2, local: Affine2) -> [Tie; 5] {
-    /// The ring that a target is fitted to.
-    const REACH_MODULES: f32 = 2.0;
-    let tie = |x: f32, y: f32, weight: f32| {
-        let offset = Vec2::new(x, y) * REACH_MODULES;
-        Tie { module: centre + offset, pixel: local.transform_point2(offset), weight: Vec2::splat(weight) }
-    };
-    [tie(-1.0, -1.0, 0.3), tie(1.0, -1.0, 0.3), tie(1.0, 1.0, 0.3), tie(-1.0, 1.0, 0.3), tie(0.0, 0.0, 1.0)]
 }

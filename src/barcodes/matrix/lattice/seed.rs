@@ -15,8 +15,12 @@ const WINDOW_GAPS: f32 = 9.0;
 const ANGLE_BINS: usize = 36;
 /// Two sides of a square are never seen closer than this many bins of 5 degrees.
 const CLOSEST_AXES_BINS: usize = 8;
-/// The period's power against that of scattered edges. Codes reach 3 to 7.
+/// The period's power against that of scattered edges, on each axis and as the product of both.
+/// Sharp codes reach 4 to 7 on each, blurred ones 2.5, and print about 2.
 const MIN_PERIODICITY: f32 = 2.0;
+const CLEAR_PERIODICITY: f32 = 10.0;
+/// A shorter period is that of the pixels.
+const FINEST_MODULE_PX: f32 = 1.5;
 
 /// The print around one point of a picture.
 pub struct Texture {
@@ -27,6 +31,16 @@ pub struct Texture {
     pub window_px: f32,
     /// The two directions that most edges face, the stronger first.
     pub normals: [Vec2; 2],
+    /// How strong the second is, as a share of the first.
+    balance: f32,
+}
+
+/// One family of grid lines.
+struct Wave {
+    modules_per_px: Vec2,
+    /// From the centre to the nearest line, in modules.
+    offset: f32,
+    power: f32,
 }
 
 impl Texture {
@@ -34,32 +48,43 @@ impl Texture {
     pub fn at(picture: &Picture, centre: Vec2, side_px: f32) -> Option<Self> {
         let gap_px = mean_gap_px(picture, centre, side_px)?;
         let window_px = (WINDOW_GAPS * gap_px).min(side_px);
-        Some(Self { centre, gap_px, window_px, normals: normals(picture, centre, window_px, gap_px) })
+        let (normals, balance) = normals(picture, centre, window_px, gap_px);
+        Some(Self { centre, gap_px, window_px, normals, balance })
     }
 
     /// The map from modules to pixels, with its origin on a grid crossing near the centre.
-    pub fn lattice(&self, picture: &Picture) -> Option<Affine2> {
-        // A line along one family of edges crosses only the other.
-        let [first, second] = self.normals.map(Vec2::perp);
-        let (u, u_phase) = self.wave(picture, first, second)?;
-        let (v, v_phase) = self.wave(picture, second, first)?;
-        let to_pixels = Mat2::from_cols(u, v).transpose().inverse();
-        let origin = self.centre + to_pixels * Vec2::new(u_phase, v_phase);
+    /// Unless `is_keen`, only a clear one is taken.
+    pub fn lattice(&self, picture: &Picture, is_keen: bool) -> Option<Affine2> {
+        /// Stripes and bars have less across them than this.
+        const MIN_BALANCE: f32 = 0.1;
+        if self.balance < MIN_BALANCE {
+            return None;
+        }
+        // A line along one family of edges crosses only the other. The first family's direction is the
+        // surer, so the second's is taken from the wave that it makes.
+        let first = self.normals[0].perp();
+        let u = self.wave(picture, first, self.normals[1].perp())?;
+        let v = self.wave(picture, u.modules_per_px.perp().normalize(), first)?;
+        if !is_keen && u.power * v.power < CLEAR_PERIODICITY {
+            return None;
+        }
+        let to_pixels = Mat2::from_cols(u.modules_per_px, v.modules_per_px).transpose().inverse();
+        let origin = self.centre + to_pixels * Vec2::new(u.offset, v.offset);
         let (across, down) = (to_pixels.x_axis, to_pixels.y_axis);
         let down = down * across.perp_dot(down).signum();
         to_pixels.is_finite().then(|| Affine2::from_cols(across, down, origin))
     }
 
-    /// The grid lines that cross `along`: modules per pixel, and the nearest line's offset from the centre.
-    fn wave(&self, picture: &Picture, along: Vec2, across: Vec2) -> Option<(Vec2, f32)> {
+    /// The grid lines that cross `along`, and run about along `across`.
+    fn wave(&self, picture: &Picture, along: Vec2, across: Vec2) -> Option<Wave> {
         const LINES: usize = 12;
-        const SAMPLES: usize = 72;
-        /// Modules per gap: 2 for random modules; more when blur hides some edges.
-        const FEWEST_PER_GAP: f32 = 1.15;
-        const MOST_PER_GAP: f32 = 3.6;
+        const SAMPLES: usize = 63;
+        /// Modules per gap: 2 for random modules; more when blur hides edges, fewer when noise adds some.
+        const FEWEST_PER_GAP: f32 = 1.0;
+        const MOST_PER_GAP: f32 = 3.4;
         const PERIODS: usize = 48;
         /// Sharp edges repeat at half the period as well, so the longest strong period is the module.
-        const NEARLY_BEST: f32 = 0.75;
+        const NEARLY_BEST: f32 = 0.65;
         let (step_px, spacing_px) = (self.window_px / SAMPLES as f32, self.window_px / LINES as f32);
         let mut profile = [0.0; SAMPLES + 1];
         let lines: [Vec<Edge>; LINES] = std::array::from_fn(|line| {
@@ -77,13 +102,22 @@ impl Texture {
                 / self.gap_px
         };
         let scattered: f32 = lines.iter().flatten().map(|edge| edge.step * edge.step).sum();
-        let power: [f32; PERIODS] = std::array::from_fn(|index| {
-            lines.iter().map(|line| sum(line, frequency(index as f32)).length_squared()).sum::<f32>()
-                / scattered
-        });
+        let mut power = [0.0; PERIODS];
+        for line in &lines {
+            let mut sums = [Vec2::ZERO; PERIODS];
+            for edge in line {
+                let series =
+                    phasors.series(edge.at * frequency(0.0), edge.at * (frequency(1.0) - frequency(0.0)));
+                sums.iter_mut().zip(series).for_each(|(sum, phasor)| *sum += phasor * edge.step.abs());
+            }
+            power.iter_mut().zip(sums).for_each(|(power, sum)| *power += sum.length_squared() / scattered);
+        }
+        let coarse_enough =
+            (0..PERIODS).take_while(|&i| frequency(i as f32) * FINEST_MODULE_PX < step_px).count();
+        let power = &power[..coarse_enough];
         let floor = (NEARLY_BEST * power.iter().copied().fold(0.0, f32::max)).max(MIN_PERIODICITY);
-        let peak =
-            (1..PERIODS - 1).find(|&i| power[i] > floor && power[i] >= power[i - 1].max(power[i + 1]))?;
+        let peak = (1..power.len().saturating_sub(1))
+            .find(|&i| power[i] > floor && power[i] >= power[i - 1].max(power[i + 1]))?;
         let per_sample = frequency(peak as f32 + vertex(power[peak - 1], power[peak], power[peak + 1]));
 
         // The phase drifts from line to line by as much as `across` is off the edges' direction.
@@ -94,13 +128,17 @@ impl Texture {
         };
         let phase: Vec2 = (0..LINES).map(|line| sums[line].rotate(Vec2::from_angle(to_centre(line)))).sum();
         let rates = Vec2::new(per_sample / step_px, -drift.to_angle() / TAU / spacing_px);
-        Some((Mat2::from_cols(along, across).transpose().inverse() * rates, phase.to_angle() / TAU))
+        let modules_per_px = Mat2::from_cols(along, across).transpose().inverse() * rates;
+        Some(Wave { modules_per_px, offset: phase.to_angle() / TAU, power: power[peak] })
     }
 }
 
 fn mean_gap_px(picture: &Picture, centre: Vec2, side_px: f32) -> Option<f32> {
     const LINES: usize = 6;
     const FEWEST_GAPS: usize = 12;
+    /// A dozen of the largest modules that a crop has.
+    const LONGEST_PX: f32 = 256.0;
+    let side_px = side_px.min(LONGEST_PX);
     let mut profile = vec![0.0; side_px as usize];
     let mut gaps = Vec::new();
     for line in 0..LINES {
@@ -109,14 +147,13 @@ fn mean_gap_px(picture: &Picture, centre: Vec2, side_px: f32) -> Option<f32> {
         gaps.extend(strong_edges(&profile, EDGE_SHARE).windows(2).map(|pair| pair[1].at - pair[0].at));
     }
     // The longest are blank paper between the code and its surroundings.
-    gaps.sort_unstable_by(f32::total_cmp);
-    let kept = &gaps[..gaps.len() - gaps.len() / 16];
-    (kept.len() >= FEWEST_GAPS).then(|| kept.iter().sum::<f32>() / kept.len() as f32)
+    let kept = gaps.len().checked_sub(gaps.len() / 16 + 1).filter(|&kept| kept >= FEWEST_GAPS)?;
+    Some(gaps.select_nth_unstable_by(kept, f32::total_cmp).0.iter().sum::<f32>() / kept as f32)
 }
 
-/// The two peaks of the histogram of gradient directions.
-fn normals(picture: &Picture, centre: Vec2, window_px: f32, gap_px: f32) -> [Vec2; 2] {
-    const POINTS: usize = 26;
+/// The two peaks of the histogram of gradient directions, and the second's share of the first.
+fn normals(picture: &Picture, centre: Vec2, window_px: f32, gap_px: f32) -> ([Vec2; 2], f32) {
+    const POINTS: usize = 22;
     let reach = ((gap_px / 8.0) as usize).clamp(1, (picture.width.min(picture.height) / 2).max(1));
     let mut votes = [0.0; ANGLE_BINS];
     let places = |centre: f32, size: usize| {
@@ -135,21 +172,25 @@ fn normals(picture: &Picture, centre: Vec2, window_px: f32, gap_px: f32) -> [Vec
                 gradient.length_squared();
         }
     }
-    let smooth = |bin: usize| -> f32 {
+    let smoothed: [f32; ANGLE_BINS] = std::array::from_fn(|bin| {
         [1.0, 2.0, 3.0, 2.0, 1.0]
             .iter()
             .zip(bin + ANGLE_BINS - 2..)
             .map(|(w, i)| w * votes[i % ANGLE_BINS])
             .sum()
-    };
-    let peak =
-        |bins: std::ops::Range<usize>| bins.max_by(|&a, &b| smooth(a).total_cmp(&smooth(b))).unwrap_or(0);
-    let first = peak(ANGLE_BINS..2 * ANGLE_BINS);
-    let second = peak(first + CLOSEST_AXES_BINS..first + ANGLE_BINS - CLOSEST_AXES_BINS + 1);
-    [first, second].map(|bin| {
+    });
+    let smooth = |bin: usize| smoothed[bin % ANGLE_BINS];
+    let first =
+        (ANGLE_BINS..2 * ANGLE_BINS).max_by(|&a, &b| smooth(a).total_cmp(&smooth(b))).unwrap_or(ANGLE_BINS);
+    // Blur gives the first peak shoulders, so nearness to it counts against the second.
+    let merit = |turn: usize| smooth(first + turn) * (turn * (ANGLE_BINS - turn)) as f32;
+    let turns = CLOSEST_AXES_BINS..=ANGLE_BINS - CLOSEST_AXES_BINS;
+    let second = first + turns.max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or_default();
+    let normals = [first, second].map(|bin| {
         let exact = bin as f32 + 0.5 + vertex(smooth(bin - 1), smooth(bin), smooth(bin + 1));
         Vec2::from_angle(PI * exact / ANGLE_BINS as f32)
-    })
+    });
+    (normals, smooth(second) / smooth(first))
 }
 
 /// A line's angle as a share of 180 degrees, to a third of a degree, at a tenth of `atan2`'s cost.

@@ -20,15 +20,19 @@ const FEWEST_LINES: usize = 5;
 const MOST_CODEWORDS_ACROSS: f32 = 34.5;
 
 /// Reads the PDF417 codes that cross `probes` lines through `texture`, across its strongest edges.
-pub fn read(picture: &Picture, texture: &Texture, height_px: f32, probes: usize, findings: &mut Findings) {
+pub fn read(picture: &Picture, texture: &Texture, probes: usize, findings: &mut Findings) {
     /// A PDF417's bars and spaces are 2.1 modules wide on average.
     const MODULES_PER_GAP: f32 = 2.1;
-    let (along, reach_px) = (texture.normals[0], picture.size().length() / 2.0);
+    let along = texture.normals[0];
+    let step_px = texture.gap_px / MODULES_PER_GAP / SAMPLES_PER_MODULE;
+    let widest_px = MOST_CODEWORDS_ACROSS * CODEWORD_MODULES * texture.gap_px / MODULES_PER_GAP;
     let mut followed: Vec<Quad> = Vec::new();
     for probe in 0..probes {
-        let middle = texture.centre + along.perp() * height_px * ((probe as f32 + 0.5) / probes as f32 - 0.5);
-        let step_px = texture.gap_px / MODULES_PER_GAP / SAMPLES_PER_MODULE;
-        let line = Scanline::new(picture, middle - along * reach_px, middle + along * reach_px, step_px);
+        let middle =
+            texture.centre + along.perp() * texture.window_px * ((probe as f32 + 0.5) / probes as f32 - 0.5);
+        let [from, to] =
+            [-along, along].map(|way| middle + way * picture.reach_px(middle, way).min(widest_px));
+        let line = Scanline::new(picture, from, to, step_px);
         for (_, start) in line.guards(START).chain(line.reversed().guards(START)) {
             let middle = start.from + start.span / 2.0;
             if !findings.covers(middle) && !followed.iter().any(|outline| outline.contains(middle)) {

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::barcodes::matrix::lattice::{Perspective, Tie, ties_around};
+use crate::barcodes::matrix::lattice::{Anchor, Perspective};
 use crate::barcodes::matrix::picture::Picture;
 use crate::barcodes::matrix::symbol::Placement;
 use crate::barcodes::matrix::targets::Target;
@@ -34,29 +34,33 @@ impl Layout {
         let far = side as f32 - INSET_MODULES;
         let centres =
             [Vec2::splat(INSET_MODULES), Vec2::new(far, INSET_MODULES), Vec2::new(INSET_MODULES, far)];
-        let ties = |(finder, centre): (&Option<Target>, Vec2)| {
-            finder.map(|finder| ties_around(centre, finder.facing(self.legs[0], self.legs[1])))
+        let anchor = |(finder, module): (&Option<Target>, Vec2)| {
+            finder.map(|finder| Anchor { module, local: finder.facing(self.legs[0], self.legs[1]) })
         };
-        let anchors: Vec<Tie> = self.finders.iter().zip(centres).filter_map(ties).flatten().collect();
+        let anchors = self.finders.iter().zip(centres).filter_map(anchor).collect();
         let is_inverted = self.finders.iter().flatten().any(|finder| !finder.is_core_dark);
         Placement { size: IVec2::splat(side), anchors, is_inverted }
     }
 
-    /// The layouts for the two versions nearest to a span between finders.
-    fn sized(picture: &Picture, finders: [Option<Target>; 3], legs: [Vec2; 2], span: f32) -> [Self; 2] {
-        let exact = (span - 10.0) / 4.0;
-        [exact.floor(), exact.floor() + 1.0].map(|version| {
-            let mut layout = Self { finders, legs, version: (version as i32).clamp(1, 40), timing: 0.0 };
-            /// Where the timing patterns are lost, the nearer version goes first.
-            const COST_PER_VERSION: f32 = 0.3;
-            layout.timing = layout.alternation(picture) - COST_PER_VERSION * (version - exact).abs();
-            layout
-        })
+    /// The layouts for the versions that the `spans` between finders allow. A curve stretches one span.
+    fn sized(picture: &Picture, finders: [Option<Target>; 3], legs: [Vec2; 2], spans: [f32; 2]) -> Vec<Self> {
+        /// Where the timing patterns are lost, the version nearer to the shorter span goes first.
+        const COST_PER_VERSION: f32 = 0.3;
+        let [least, most] = [f32::min, f32::max].map(|pick| (pick(spans[0], spans[1]) - 10.0) / 4.0);
+        let versions = (least as i32).clamp(1, 40)..=((most + 0.75) as i32).clamp(1, 40);
+        let layout = |version: i32| {
+            let layout = Self { finders, legs, version, timing: 0.0 };
+            Self {
+                timing: layout.alternation(picture) - COST_PER_VERSION * (version as f32 - least).abs(),
+                ..layout
+            }
+        };
+        versions.take(4).map(layout).collect()
     }
 
     fn alternation(&self, picture: &Picture) -> f32 {
         let Placement { size, anchors, is_inverted } = self.placement();
-        let Some(perspective) = Perspective::through(&anchors) else { return -1.0 };
+        let Some(perspective) = Perspective::from_anchors(&anchors) else { return -1.0 };
         let (mut agreed, mut total) = (0.0, f32::EPSILON);
         for [along, across] in [[Vec2::X, Vec2::Y], [Vec2::Y, Vec2::X]] {
             let level = |i: i32| picture.sample(perspective.pixel(along * (i as f32 + 0.5) + across * 6.5));
@@ -84,11 +88,16 @@ pub fn of_three(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
             let legs = [right, below].map(|other| other.centre() - corner.centre());
             let [across, down] = legs.map(|leg| corner.in_modules(leg).normalize());
             if legs[0].perp_dot(legs[1]) > 0.0
+                && [corner, &right, &below].iter().any(|finder| finder.is_isolated || finder.is_clear())
                 && across.dot(down).abs() < MOST_SKEW
                 && ratio(right_span, below_span) < MOST_LEG_RATIO
             {
-                let span = (right_span + below_span) / 2.0;
-                layouts.extend(Layout::sized(picture, [*corner, right, below].map(Some), legs, span));
+                layouts.extend(Layout::sized(
+                    picture,
+                    [*corner, right, below].map(Some),
+                    legs,
+                    [right_span, below_span],
+                ));
             }
         }
     }
@@ -102,14 +111,22 @@ pub fn of_two(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
     let mut layouts = Vec::new();
     for &first in finders {
         for (second, span) in neighbours(&first, finders) {
+            if !first.is_clear() && !second.is_clear() {
+                continue;
+            }
             let leg = second.centre() - first.centre();
             let turned = first.frame.matrix2 * first.in_modules(leg).perp();
             let turned = turned * leg.perp_dot(turned).signum();
             let (a, b) = (Some(first), Some(second));
-            layouts.extend(Layout::sized(picture, [a, b, None], [leg, turned], span));
-            layouts.extend(Layout::sized(picture, [a, None, b], [-turned, leg], span));
+            layouts.extend(Layout::sized(picture, [a, b, None], [leg, turned], [span; 2]));
+            layouts.extend(Layout::sized(picture, [a, None, b], [-turned, leg], [span; 2]));
             let diagonal = [(-leg - turned) / 2.0, (leg - turned) / 2.0];
-            layouts.extend(Layout::sized(picture, [None, a, b], diagonal, span / std::f32::consts::SQRT_2));
+            layouts.extend(Layout::sized(
+                picture,
+                [None, a, b],
+                diagonal,
+                [span / std::f32::consts::SQRT_2; 2],
+            ));
         }
     }
     layouts.retain(|layout| layout.timing > MIN_TIMING);

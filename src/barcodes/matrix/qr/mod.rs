@@ -13,7 +13,7 @@ use self::layouts::Layout;
 use super::grid::{Grid, ORIENTATIONS};
 use super::picture::Picture;
 use super::symbol::{Findings, Placement, Symbol};
-use super::targets::Target;
+use super::targets::{Surroundings, Target};
 use crate::barcodes::{Format, Payload};
 
 /// The module at a finder's centre, from the symbol's corner.
@@ -28,8 +28,8 @@ pub fn read(picture: &Picture, finders: &[Target], findings: &mut Findings) {
     for layouts_of in [layouts::of_three, layouts::of_two] {
         let unused: Vec<Target> =
             finders.iter().filter(|finder| !findings.covers(finder.centre())).copied().collect();
-        // Each code gets about two tries, so a wall of finders costs no more than a wall of codes.
-        let mut failures_left = 1 + unused.len() / 2;
+        // Each code gets about three tries, so a wall of finders costs no more than a wall of codes.
+        let mut failures_left = 2 + unused.len() / 3;
         for layout in layouts_of(picture, &unused) {
             if layout.finders.iter().flatten().any(|finder| findings.covers(finder.centre())) {
                 continue;
@@ -52,7 +52,7 @@ pub fn read_single(
     findings: &mut Findings,
 ) {
     let is_inverted = !finder.is_core_dark;
-    let Some(surroundings) = finder.surroundings(picture, is_inverted) else { return };
+    let Some(surroundings) = Surroundings::read(picture, finder.frame, is_inverted) else { return };
     let mut guesses = Vec::new();
     for axes in ORIENTATIONS {
         let modules = surroundings.view(axes, FINDER_CENTRE);
@@ -67,7 +67,7 @@ pub fn read_single(
     let read = |((encoding, _), axes): ((Encoding, f32), _)| {
         let kind = if encoding.format == Format::RmQrCode { Type::RectMicro } else { Type::Micro };
         let size = Version::SymbolSize(encoding.version.getVersionNumber(), kind);
-        let anchors = surroundings.anchors(axes, FINDER_CENTRE).to_vec();
+        let anchors = vec![surroundings.anchor(axes, FINDER_CENTRE)];
         let placement = Placement { size: ivec2(size.x, size.y), anchors, is_inverted };
         placement.read(picture, &mut findings.leads, |modules| encoding.decode(modules))
     };
@@ -85,10 +85,8 @@ fn stated_version(picture: &Picture, layout: &Layout) -> Option<i32> {
     // The word at the bottom left is the transpose of the one at the top right.
     [(layout.finders[1], across, down), (layout.finders[2], down, across)].into_iter().find_map(
         |(finder, x, y)| {
-            let mut finder = finder?;
-            finder.frame = finder.facing(x, y);
-            let modules =
-                finder.surroundings(picture, !finder.is_core_dark)?.view(ORIENTATIONS[0], VIEW_CENTRE);
+            let (frame, is_inverted) = finder.map(|finder| (finder.facing(x, y), !finder.is_core_dark))?;
+            let modules = Surroundings::read(picture, frame, is_inverted)?.view(IVec2::AXES, VIEW_CENTRE);
             let (version, fit) = header::qr_version(&modules, VIEW_CENTRE);
             let is_plausible = (FIRST_STATED_VERSION..=40).contains(&version)
                 && 4 * (version - layout.version).abs() <= version;

@@ -40,20 +40,27 @@ pub fn fit(picture: &Picture, spot: &Spot) -> Option<(Affine2, bool)> {
 
 /// Where rays cross the middle of the ring, in the spot's modules from its centre.
 fn ring_points(picture: &Picture, spot: &Spot) -> Vec<Vec2> {
-    const STEP_MODULES: f32 = 0.16;
+    const STEP_MODULES: f32 = 0.175;
     const EDGE_SHARE: f32 = 0.25;
     /// The ring's inner radius is 0.6 of its outer.
     const RADIUS_RATIOS: std::ops::Range<f32> = 0.4..0.85;
-    let (mut profile, turn) = ([0.0; 26], Vec2::from_angle(TAU / RAYS as f32));
+    let (mut profile, turn) = ([0.0; 24], Vec2::from_angle(TAU / RAYS as f32));
     let rays = std::iter::successors(Some(Vec2::X * STEP_MODULES), |ray| Some(turn.rotate(*ray)));
-    let cross = |ray: Vec2| {
+    let mut cross = |ray: Vec2| {
         picture.sample_line(spot.centre, ray * spot.module_px, &mut profile);
         let edges = strong_edges(&profile, EDGE_SHARE);
         let inner = edges.iter().position(|edge| (edge.step > 0.0) == spot.is_core_dark)?;
         let (inner, outer) = (edges[inner].at, edges.get(inner + 1)?.at);
         RADIUS_RATIOS.contains(&(inner / outer)).then(|| ray * (inner + outer) / 2.0)
     };
-    rays.take(RAYS).filter_map(cross).collect()
+    let mut points = Vec::with_capacity(RAYS);
+    for (count, ray) in (0..RAYS).zip(rays) {
+        if count - points.len() > RAYS - FEWEST_POINTS {
+            break;
+        }
+        points.extend(cross(ray));
+    }
+    points
 }
 
 /// The map that makes the points' best ellipse a circle, leaving out those far from a `rough` one.

@@ -8,7 +8,9 @@ use crate::barcodes::matrix::picture::Picture;
 /// Thresholds are shared by squares of this side: one byte of a row of bits.
 const BLOCK_PX: usize = 8;
 /// Rings finer than this are noise here; they are found in the enlarged picture.
-const FINEST_MODULE_PX: f32 = 1.3;
+const FINEST_EIGHT_MODULES_PX: i16 = 12;
+/// Runs are cut to this, which keeps the tests within 16 bits, eight to an instruction.
+const LONGEST_RUN_PX: i32 = 600;
 
 /// A place whose runs look like rings in every direction.
 pub struct Spot {
@@ -47,7 +49,7 @@ impl Bitmap {
 
     /// Calls `found` for the spots on every `stride`th row. A pattern is met once per row that crosses it.
     pub fn scan(&self, stride: usize, mut found: impl FnMut(Spot)) {
-        let mut changes = Vec::new();
+        let (mut changes, mut runs, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
         for (y, row) in self.words.chunks_exact(self.words_per_row).enumerate().step_by(stride) {
             // Three empty runs at each end let a pattern touch the border.
             changes.clear();
@@ -62,10 +64,17 @@ impl Bitmap {
                 }
             }
             changes.extend([self.size.x; 3]);
-            for near in changes.windows(8) {
-                if let Some(rings) = Rings::of(std::array::from_fn(|i| near[i + 1] - near[i]))
-                    && let Some(spot) = self.confirm(ivec2((near[3] + near[4]) / 2, y as i32), rings)
-                {
+            runs.clear();
+            runs.extend(changes.windows(2).map(|ends| (ends[1] - ends[0]).min(LONGEST_RUN_PX) as i16));
+            let seven = |near: &[i16]| [near[0], near[1], near[2], near[3], near[4], near[5], near[6]];
+            kinds.clear();
+            kinds.extend(runs.windows(7).map(|near| {
+                u8::from(Rings::finder(seven(near)).0) | u8::from(Rings::bullseye(seven(near)).0) << 1
+            }));
+            for (i, &kinds) in kinds.iter().enumerate().filter(|&(_, &kinds)| kinds != 0) {
+                let at = ivec2((changes[i + 3] + changes[i + 4]) / 2, y as i32);
+                let rings = Rings::of(seven(&runs[i..]), kinds > 1);
+                if let Some(spot) = rings.and_then(|rings| self.confirm(at, rings)) {
                     found(spot);
                 }
             }
@@ -79,7 +88,7 @@ impl Bitmap {
         let reach = (along_row.module_px * MOST_SQUEEZE * 4.5) as i32;
         let cross = |at: IVec2, step: IVec2| {
             let (runs, offset) = self.runs_through(at, step, reach)?;
-            let rings = Rings::of(runs).filter(|rings| rings.has_dot == along_row.has_dot)?;
+            let rings = Rings::of(runs.map(|run| run.min(LONGEST_RUN_PX) as i16), along_row.has_dot)?;
             (rings.module_px * MOST_SQUEEZE > along_row.module_px).then_some((rings.module_px, offset))
         };
         let (down_px, down) = cross(at, IVec2::Y)?;
@@ -126,27 +135,37 @@ struct Rings {
 }
 
 impl Rings {
-    /// Widths are taken in pairs of dark and light, which blur and spread ink leave alone.
+    fn of(runs: [i16; 7], has_dot: bool) -> Option<Self> {
+        let (is_match, eight_modules) = if has_dot { Self::bullseye(runs) } else { Self::finder(runs) };
+        is_match.then(|| Self { module_px: f32::from(eight_modules) / 8.0, has_dot })
+    }
+
+    /// Whether the runs match, and the width of eight modules. Widths are taken in pairs of dark and
+    /// light, which blur and spread ink leave alone. One outer run may merge with what lies beyond.
     #[inline(always)]
-    fn of([a, b, c, core, d, e, f]: [i32; 7]) -> Option<Self> {
-        let eight = c + 2 * core + d;
-        let is_finder = (eight as f32 >= 8.0 * FINEST_MODULE_PX)
+    fn finder([_, b, c, core, d, e, _]: [i16; 7]) -> (bool, i16) {
+        let (eight, outer_pair) = (c + 2 * core + d, (b + c).min(d + e));
+        let is_match = (eight >= FINEST_EIGHT_MODULES_PX)
             & (32 * core >= 9 * eight)
             & (10 * (c - d).abs() <= eight + 6)
             & (24 * b.min(e) >= eight)
-            & (8 * (b + c).min(d + e) <= 3 * eight)
-            & (8 * (b + c).min(d + e) >= eight + 4)
+            & (8 * outer_pair <= 3 * eight)
+            & (6 * outer_pair >= eight)
             & (c.min(d) > 0);
-        if is_finder {
-            return Some(Self { module_px: eight as f32 / 8.0, has_dot: false });
-        }
-        let pairs = [a + b, b + c, d + e, e + f];
-        let eight: i32 = pairs.iter().sum();
-        let is_bullseye = (eight as f32 >= 8.0 * FINEST_MODULE_PX)
-            & pairs.iter().fold(true, |alike, pair| alike & ((4 * pair - eight).abs() <= eight / 5 + 3))
+        (is_match, eight)
+    }
+
+    #[inline(always)]
+    fn bullseye([a, b, c, core, d, e, f]: [i16; 7]) -> (bool, i16) {
+        let (left, right) = (b + c, d + e);
+        let (widest, narrowest) =
+            (left.max(right).max(a + b).max(e + f), left.min(right).min(a + b).min(e + f));
+        let eight = a + b + left + right + e + f;
+        let is_match = (eight >= FINEST_EIGHT_MODULES_PX)
+            & (12 * (widest - narrowest) <= eight + 8)
             & (7 * core <= 2 * eight)
             & (a.min(f) > 0);
-        is_bullseye.then(|| Self { module_px: eight as f32 / 8.0, has_dot: true })
+        (is_match, eight)
     }
 }
 
