@@ -1,0 +1,3 @@
+fn shade(at: vec2f) -> vec4f {
+    return vec4f(counts_at(vec2i(at)));
+}

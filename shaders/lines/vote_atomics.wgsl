@@ -1,0 +1,12 @@
+// Each voter adds its sinusoid to the polar accumulator, one atomic increment a column.
+
+alias Output = array<atomic<u32>>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let voter = listed(id.x);
+    for (var unwrapped = voter.z + 0.5; unwrapped < voter.w; unwrapped += 1.0) {
+        let column = wrapped(unwrapped);
+        atomicAdd(&output[u32(row_of(column, voter.xy)) * output_stride() + u32(column)], 1u);
+    }
+}

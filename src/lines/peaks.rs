@@ -1,0 +1,41 @@
+//! Peaks of the accumulator, suppressed and ranked on the GPU.
+//!
+//! Suppression is by back-mapping (Gerig, 1987): every edge votes a second time, only for the fullest
+//! bin that it voted in. That removes a peak's wings whatever their shape, keeps a weak line beside a
+//! strong one, and needs no special case where the accumulator wraps.
+
+use glam::uvec2;
+
+use super::pyramid::Pyramid;
+use super::space::Space;
+use super::votes::{MAX_VOTERS, Voters};
+use crate::gpu::{Draw, Format, Image, Topology, shader};
+
+shader! {
+    Elect = "lines/elect" use "lines/space" { list: Image, votes: Image }
+    Tally = "lines/tally" use "lines/list" { list: Image }
+    Rank = "lines/rank" use "lines/list", "lines/space", "lines/track" { list: Image, rows: Image }
+}
+
+/// An edge stands for two pixels, and the shortest line is over twice this long.
+const MIN_VOTES: u32 = 8;
+/// No more peaks can exist, since each edge votes once. It is also the widest texture WebGL2 promises.
+const MAX_PEAKS: u32 = MAX_VOTERS / MIN_VOTES;
+/// Some peaks turn out to be scattered edges, or another peak's line.
+const PEAKS_PER_LINE: usize = 4;
+/// Keeps the best lines the same however few are asked for.
+const MIN_PEAKS_KEPT: usize = 400;
+
+/// One row of tracks (see `track.wgsl`), strongest first, that are enough to yield `lines` lines.
+pub(super) fn strongest(voters: &Voters, votes: &Image, space: &Space, lines: usize) -> Image {
+    let points = |vertices, additive| Draw { topology: Topology::Points, vertices, instances: 1, additive };
+
+    let elect = space.bind(Elect { list: voters.list.clone(), votes: votes.clone() }.pass());
+    let choices = elect.render(voters.list.size(), Format::Rgba32Float);
+    let tally = Tally { list: choices }.pass().draw(space.size, Format::R16Float, points(voters.drawn, true));
+
+    let peaks = Pyramid::of(&tally, MIN_VOTES as f32);
+    let kept = lines.saturating_mul(PEAKS_PER_LINE).clamp(MIN_PEAKS_KEPT, MAX_PEAKS as usize) as u32;
+    let rank = space.bind(Rank { list: peaks.list(MAX_PEAKS), rows: peaks.totals }.pass());
+    rank.draw(uvec2(kept, 1), Format::Rgba32Float, points(voters.drawn / MIN_VOTES, false))
+}

@@ -1,0 +1,66 @@
+//! The three ways of filling the accumulator.
+
+use glam::{UVec2, uvec3};
+
+use super::Method;
+use super::edges::Edges;
+use super::pyramid::Pyramid;
+use super::space::Space;
+use crate::gpu::{Draw, Format, Image, Topology, shader};
+
+shader! {
+    AsVoters = "lines/voters" use "lines/space" { list: Image, edges: Image }
+    DrawLines = "lines/vote_pclines" use "lines/list", "lines/space" { list: Image }
+    AddAtomically = "lines/vote_atomics" use "lines/list", "lines/space" { list: Image }
+    CountsAsFloats = "lines/counts_as_floats" { counts: Image }
+    Gather = "lines/vote_gather" use "lines/space", "lines/track", "lines/walk" { edges: Image }
+    Glow = "lines/glow" { votes: Image, white_votes: f32 }
+}
+
+/// Busy photos have about this many straight edges. Of more, a sample votes, which bounds the time.
+pub(super) const MAX_VOTERS: u32 = 16384;
+/// As in `vote_atomics.wgsl`.
+const WORKGROUP_SIZE: u32 = 64;
+
+pub(super) struct Voters {
+    /// (x, y, first column, one past the last column).
+    pub list: Image,
+    /// How many entries to draw; those past the last edge draw nothing.
+    pub drawn: u32,
+}
+
+impl Voters {
+    pub fn list(edges: &Pyramid, space: &Space, drawn: u32) -> Self {
+        let list = edges.list(MAX_VOTERS);
+        let size = list.size();
+        let as_voters = space.bind(AsVoters { list, edges: edges.source.clone() }.pass());
+        Self { list: as_voters.render(size, Format::Rgba32Float), drawn: drawn.min(MAX_VOTERS) }
+    }
+}
+
+/// The accumulator.
+pub(super) fn cast(voters: &Voters, edges: &Edges, space: &Space, method: Method) -> Image {
+    let (list, format) = (voters.list.clone(), Format::R16Float);
+    match method {
+        Method::Pclines => {
+            let draw =
+                Draw { topology: Topology::Lines, vertices: 4 * voters.drawn, instances: 1, additive: true };
+            space.bind(DrawLines { list }.pass()).draw(space.size, format, draw)
+        }
+        Method::Polar => {
+            let workgroups = uvec3(voters.drawn.div_ceil(WORKGROUP_SIZE), 1, 1);
+            let counts =
+                space.bind(AddAtomically { list }.pass()).compute(space.size, Format::R32Uint, workgroups);
+            CountsAsFloats { counts }.pass().render(space.size, format)
+        }
+        Method::Gather => {
+            space.bind(Gather { edges: edges.straight.clone() }.pass()).render(space.size, format)
+        }
+    }
+}
+
+/// The accumulator as a picture, white where a line crosses half of the frame.
+pub(super) fn glow(votes: &Image) -> Image {
+    let size = (votes.size() / 2).max(UVec2::ONE);
+    Glow { votes: votes.clone(), white_votes: size.y as f32 / 2.0 }.pass().render(size, Format::Rgba8)
+}
