@@ -34,6 +34,7 @@ struct Pipeline {
     layout: wgpu::BindGroupLayout,
     bind_groups: HashMap<Bindings, wgpu::BindGroup>,
     last_used: u64,
+    is_checked: bool,
 }
 
 pub(super) struct Pipelines {
@@ -83,6 +84,9 @@ impl Gpu {
         let State::Recorded(pass, work) = image.state().clone() else { return Ok(()) };
         let own_lines = pass.source.lines().count() as u32;
         let program = Program::fuse(image.size(), image.format(), pass, work);
+        if self.executor().pipelines.cache.get(&program.key()).is_some_and(|known| known.is_checked) {
+            return Ok(());
+        }
         let (pipeline, module, refusal) = {
             let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation];
             let [outer, inner] = scopes.map(|filter| self.device().push_error_scope(filter));
@@ -91,7 +95,7 @@ impl Gpu {
         };
         let (invalid, internal) = refusal.await;
         let Some(refusal) = invalid.or(internal) else {
-            self.executor().pipelines.cache.entry(program.key()).or_insert(pipeline);
+            self.executor().pipelines.cache.entry(program.key()).or_insert(pipeline).is_checked = true;
             return Ok(());
         };
         let messages = module.get_compilation_info().await.messages;
@@ -132,7 +136,7 @@ fn compile(device: &wgpu::Device, program: &Program) -> (Pipeline, wgpu::ShaderM
             }
             _ => Handle::Render(render_pipeline(device, program, &module, &pipeline_layout)),
         };
-        (Pipeline { handle, layout, bind_groups: HashMap::new(), last_used: 0 }, module)
+        (Pipeline { handle, layout, bind_groups: HashMap::new(), last_used: 0, is_checked: false }, module)
     })
 }
 

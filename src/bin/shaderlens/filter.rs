@@ -1,8 +1,160 @@
 //! `shaderlens filter`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
 
-pub fn run(_: Args) -> crate::Result {
-    Err("not built yet".into())
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use serde_json::{Map, Value, json};
+use shaderlens::block_on;
+use shaderlens::filters::{Chain, Harris, Operator, Parameter, Region, Toolkit, Way};
+use shaderlens::gpu::{Image, metered};
+
+use crate::terminal::inert;
+use crate::{Result, picture};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Operators in order, such as 'gray | gaussian sigma=2 | sobel'. `wgsl code=@FILE` reads a file
+    #[arg(required_unless_present = "list")]
+    chain: Option<String>,
+    /// A picture: JPEG, PNG, WebP, GIF or BMP
+    #[arg(required_unless_present = "list", value_name = "IN")]
+    input: Option<PathBuf>,
+    /// Where to save the result, in the format that the extension names
+    #[arg(required_unless_present_any = ["list", "json", "histogram", "corners", "blobs", "explain"], value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Print the table of operators, as Markdown
+    #[arg(long, exclusive = true)]
+    list: bool,
+    /// Filter only a rectangle 'x,y,width,height' or a polygon 'x,y;x,y;x,y'
+    #[arg(long, allow_hyphen_values = true)]
+    region: Option<Region>,
+    /// Take these ways where an operator has them: direct, separable, scatter, compute
+    #[arg(long, value_delimiter = ',')]
+    way: Vec<Way>,
+    /// Print a line of JSON with the result's size and cost
+    #[arg(long)]
+    json: bool,
+    /// Add to that line: each operator's ways, timed on this picture
+    #[arg(long)]
+    explain: bool,
+    /// Add to that line: the result's histogram
+    #[arg(long)]
+    histogram: bool,
+    /// Add to that line: the result's Harris corners
+    #[arg(long)]
+    corners: bool,
+    /// Add to that line: the result's bright blobs of at least this many pixels
+    #[arg(long, value_name = "AREA")]
+    blobs: Option<u32>,
+}
+
+pub fn run(args: Args) -> Result {
+    let (Some(text), Some(input)) = (&args.chain, &args.input) else {
+        return Ok(std::io::stdout().write_all(table().as_bytes())?);
+    };
+    let chain = with_files_read(&text.parse()?)?;
+    let chain = args.region.iter().cloned().fold(chain, Chain::within);
+    let source = picture::load(input).map_err(|error| in_file(input, error))?;
+    let toolkit = block_on(Toolkit::new())?;
+    toolkit.prefer(&args.way);
+
+    let mut report = Map::new();
+    let (filtered, cost) = block_on(metered(async {
+        let image =
+            toolkit.gpu().upload(&picture::pixels(&source)?).map_err(|error| in_file(input, error))?;
+        if args.explain {
+            report.insert("ways".into(), json!(toolkit.explain(&chain, &image).await?));
+        }
+        let result = toolkit.apply(&chain, &image).await?;
+        measure(&args, &toolkit, &result, &mut report).await?;
+        let (size, is_gray) = (result.size(), result.format().channels() == 1);
+        let pixels = if args.output.is_some() { Some(toolkit.read(result).await?) } else { None };
+        Result::Ok((size, is_gray, pixels))
+    }));
+    let (size, is_gray, pixels) = filtered?;
+    if let Some((path, pixels)) = args.output.as_ref().zip(pixels) {
+        let rgba =
+            RgbaImage::from_raw(size.x, size.y, pixels.bytes().to_vec()).ok_or("the result is not 8-bit")?;
+        save(rgba, is_gray, path).map_err(|error| in_file(path, error))?;
+    }
+    if args.json || !report.is_empty() {
+        let ms = |duration: std::time::Duration| duration.as_secs_f64() * 1e3;
+        let timing = json!({
+            "total_ms": ms(cost.total), "cpu_ms": ms(cost.cpu), "readback_bytes": cost.readback_bytes,
+            "passes": cost.passes, "fragments": cost.fragments,
+        });
+        let facts =
+            [("file", json!(input.to_string_lossy())), ("width", json!(size.x)), ("height", json!(size.y))];
+        let more = [("backend", json!(toolkit.gpu().backend())), ("timing", timing)];
+        report.extend(facts.into_iter().chain(more).map(|(name, value)| (name.to_owned(), value)));
+        writeln!(std::io::stdout(), "{}", inert(&Value::Object(report).to_string()))?;
+    }
+    Ok(())
+}
+
+/// Adds the measurements that were asked for to `report`.
+async fn measure(args: &Args, toolkit: &Toolkit, result: &Image, report: &mut Map<String, Value>) -> Result {
+    if args.histogram {
+        let channels = toolkit.histogram(result).await?;
+        report.insert("histogram".into(), channels.iter().map(|counts| json!(counts[..])).collect());
+    }
+    if args.corners {
+        report.insert("corners".into(), json!(toolkit.corners(result, Harris::default()).await?));
+    }
+    if let Some(min_area) = args.blobs {
+        report.insert("blobs".into(), json!(toolkit.blobs(result, min_area).await?));
+    }
+    Ok(())
+}
+
+/// `chain`, with each value that is written `@FILE` replaced by that file's text.
+fn with_files_read(chain: &Chain) -> Result<Chain> {
+    let read = |(name, value): &(String, String)| match value.strip_prefix('@').map(Path::new) {
+        Some(path) => {
+            std::fs::read_to_string(path).map(|text| (name.clone(), text)).map_err(|e| in_file(path, e))
+        }
+        None => Ok((name.clone(), value.clone())),
+    };
+    chain.calls().iter().try_fold(Chain::new(), |chain, (operator, arguments)| {
+        Ok(chain.then(operator, arguments.iter().map(read).collect::<std::result::Result<_, _>>()?))
+    })
+}
+
+/// Saves with only the channels that the picture needs. A failure to encode leaves an old file whole.
+fn save(rgba: RgbaImage, is_gray: bool, path: &Path) -> Result {
+    let format = ImageFormat::from_path(path)?;
+    let is_opaque = rgba.pixels().all(|pixel| pixel[3] == u8::MAX);
+    let image = match DynamicImage::from(rgba) {
+        image if is_gray && format != ImageFormat::Gif => image.into_luma8().into(),
+        image if is_opaque => image.into_rgb8().into(),
+        image => image,
+    };
+    let mut encoded = Cursor::new(Vec::new());
+    image.write_to(&mut encoded, format)?;
+    Ok(std::fs::write(path, encoded.into_inner())?)
+}
+
+fn in_file(path: &Path, error: impl std::fmt::Display) -> String {
+    format!("{}: {error}", path.display())
+}
+
+/// The manual's table.
+fn table() -> String {
+    let parameter = |Parameter { name, doc, default, allowed }: &Parameter| {
+        let default = if default.contains(' ') { "…" } else { default };
+        format!("`{name}={default}` ({allowed}): {doc}")
+    };
+    let mut table = String::from(
+        "| operator | what it does | parameters and their defaults | OpenCV |\n| --- | --- | --- | --- |\n",
+    );
+    let mut last_group = "";
+    for Operator { name, group, doc, opencv, parameters, .. } in Operator::all() {
+        if std::mem::replace(&mut last_group, group) != *group {
+            table += &format!("| **{group}** | | | |\n");
+        }
+        let parameters = parameters.iter().map(parameter).collect::<Vec<_>>().join("<br>");
+        table += &format!("| `{name}` | {doc} | {parameters} | {opencv} |\n");
+    }
+    table
 }

@@ -1,0 +1,131 @@
+//! One declaration for each operator gives its Rust method, its name in text, its checks, its
+//! TypeScript type, its controls on the page and its row in the manual.
+
+use serde::Serialize;
+
+use super::plan::Plan;
+use super::{FilterError, Parameter, Result};
+use crate::gpu::Image;
+
+/// The reach of an operator whose every pixel depends on the whole picture, or on its place in it.
+pub(super) const WHOLE: u32 = u32::MAX;
+
+/// An operator that a [`Chain`](super::Chain) can name.
+#[derive(Debug, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Operator {
+    /// Its name in a chain's text.
+    pub name: &'static str,
+    /// The family that it belongs to.
+    pub group: &'static str,
+    /// What it does.
+    pub doc: &'static str,
+    /// The OpenCV calls that give the same result, if any do.
+    pub opencv: &'static str,
+    /// What it can be given.
+    #[cfg_attr(target_family = "wasm", tsify(type = "Parameter[]"))]
+    pub parameters: &'static [Parameter],
+    /// Takes a value for each parameter.
+    #[serde(skip)]
+    pub(super) bind: fn(&[&str]) -> Option<Step>,
+}
+
+/// An operator with its arguments.
+pub(super) struct Step {
+    pub name: &'static str,
+    /// How far from a pixel lie the others that it depends on.
+    pub reach_px: u32,
+    pub plan: Box<dyn FnOnce(&Image) -> Plan>,
+}
+
+impl Operator {
+    /// Every operator, family by family.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        super::operators::GROUPS.iter().copied().flatten()
+    }
+
+    /// The operator called `name` with `arguments`, and defaults for those left out.
+    pub(super) fn step(name: &str, arguments: &[(String, String)]) -> Result<Step> {
+        let unknown = || FilterError::UnknownOperator(name.to_owned());
+        let operator = Self::all().find(|operator| operator.name == name).ok_or_else(unknown)?;
+        let is_unknown = |name: &&String| operator.parameters.iter().all(|parameter| parameter.name != *name);
+        if let Some(name) = arguments.iter().map(|(name, _)| name).find(is_unknown) {
+            return Err(FilterError::UnknownParameter { operator, name: name.clone() });
+        }
+        let values = operator.parameters.iter().map(|parameter| operator.value(parameter, arguments));
+        (operator.bind)(&values.collect::<Result<Vec<_>>>()?).ok_or_else(unknown)
+    }
+
+    fn value<'a>(&self, of: &Parameter, arguments: &'a [(String, String)]) -> Result<&'a str> {
+        let (operator, parameter, allowed) = (self.name, of.name, of.allowed);
+        let mut given = arguments.iter().filter(|(name, _)| name == parameter).map(|(_, value)| value);
+        match (given.next(), given.next()) {
+            (None, _) => Ok(of.default),
+            (Some(value), None) if allowed.contains(value) => Ok(value),
+            (Some(value), None) => {
+                Err(FilterError::Value { operator, parameter, allowed, value: value.clone() })
+            }
+            (Some(_), Some(_)) => Err(FilterError::Repeated { operator, parameter }),
+        }
+    }
+}
+
+/// Declares a family of operators; see any file in `operators/`.
+///
+/// Each is a function from an image and parameters to an `Image`, `Ways` or `Plan`. A parameter is
+/// `name: type = default in allowed`. `reach` is [`Step::reach_px`], and `name` is for an operator
+/// whose word Rust reserves.
+macro_rules! operators {
+    (group = $group:literal; $(
+        $(#[doc = $doc:literal])+
+        #[operator($(name = $word:literal,)? opencv = $opencv:literal, reach = $reach:expr)]
+        fn $name:ident($image:ident: &Image $(,
+            $(#[doc = $about:literal])+ $parameter:ident: $type:ty = $default:literal in $allowed:expr
+        )* $(,)?) -> $result:ty $body:block
+    )+) => {
+        $(pub(in $crate::filters::toolkit) fn $name($image: &Image $(, $parameter: $type)*) -> $result $body)+
+
+        impl $crate::filters::Chain {$(
+            $(#[doc = $doc])+
+            #[doc = ""]
+            $(#[doc = concat!("- `", stringify!($parameter), "`:", $($about,)+ " Usually `", $default, "`.")])*
+            pub fn $name(self $(, $parameter: $type)*) -> Self {
+                let arguments = vec![$((stringify!($parameter).to_owned(), $parameter.to_string())),*];
+                self.then(operators!(@word $name $($word)?), arguments)
+            }
+        )+}
+
+        pub(super) const OPERATORS: &[$crate::filters::Operator] = &[$($crate::filters::Operator {
+            name: operators!(@word $name $($word)?),
+            group: $group,
+            doc: concat!($($doc),+).trim_ascii(),
+            opencv: $opencv,
+            parameters: &[$($crate::filters::Parameter {
+                name: stringify!($parameter),
+                doc: concat!($($about),+).trim_ascii(),
+                default: concat!($default),
+                allowed: $allowed,
+            }),*],
+            bind: |values| {
+                let [$($parameter),*] = values else { return None };
+                $(let $parameter: $type = $parameter.parse().ok()?;)*
+                Some($crate::filters::toolkit::declare::Step {
+                    name: operators!(@word $name $($word)?),
+                    reach_px: $reach,
+                    plan: Box::new(move |image| $name(image $(, $parameter)*).into()),
+                })
+            },
+        }),+];
+
+        #[cfg(target_family = "wasm")]
+        #[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+        const TYPES: &str = concat!("export interface OperatorParameters {\n", $(
+            "/**", $($doc,)+ " */\n", operators!(@word $name $($word)?), ": {\n",
+            $("/**", $($about,)+ " */\n", stringify!($parameter), "?: ", stringify!($type), ";\n",)*
+            "};\n",
+        )+ "}");
+    };
+    (@word $name:ident) => { stringify!($name) };
+    (@word $name:ident $word:literal) => { $word };
+}
+pub(super) use operators;

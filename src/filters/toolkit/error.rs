@@ -1,0 +1,80 @@
+//! What can be wrong with a chain.
+
+use super::{Allowed, Operator, Region};
+use crate::gpu;
+
+/// Why a chain gave no result. Each message names what was given and what is allowed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FilterError {
+    /// No operator has this name.
+    #[error("there is no operator {}; the operators are {}", cite(.0), names(Operator::all().map(|o| o.name)))]
+    UnknownOperator(String),
+    /// The operator has no parameter of this name.
+    #[error("{} has no parameter {}; {}", operator.name, cite(name), usage(operator))]
+    UnknownParameter {
+        /// The operator.
+        operator: &'static Operator,
+        /// The name that was given.
+        name: String,
+    },
+    /// A parameter was given twice.
+    #[error("{operator}: {parameter} is given twice")]
+    Repeated {
+        /// The operator's name.
+        operator: &'static str,
+        /// The parameter's name.
+        parameter: &'static str,
+    },
+    /// A parameter's value is not allowed.
+    #[error("{operator}: {parameter} must be {allowed}, not {}", cite(value))]
+    Value {
+        /// The operator's name.
+        operator: &'static str,
+        /// The parameter's name.
+        parameter: &'static str,
+        /// What it takes.
+        allowed: Allowed,
+        /// What it was given.
+        value: String,
+    },
+    /// A `|` has nothing on one side.
+    #[error("each | needs an operator on both sides")]
+    MissingOperator,
+    /// This parameter's value opens a quote and never closes it.
+    #[error("the quote after {} is never closed", cite(.0))]
+    UnclosedQuote(String),
+    /// The chain has more steps than the limit given here.
+    #[error("a chain takes at most {0} operators")]
+    TooLong(usize),
+    /// A region is malformed.
+    #[error("a region is x,y,width,height, or a polygon x,y;x,y;x,y of 3 to {} points", Region::MAX_POINTS)]
+    Region,
+    /// A chain that changes the picture's size was given a region.
+    #[error("a chain with a region must keep the picture's size")]
+    ResizedRegion,
+    /// Canny's weak edges form a maze that would take minutes to follow.
+    #[error("canny: a weak edge winds on for too long to follow; raise low, or lower high")]
+    EndlessEdge,
+    /// The GPU failed, or a user's WGSL did not compile.
+    #[error(transparent)]
+    Gpu(#[from] gpu::Error),
+}
+
+/// The start of a user's text, quoted, without control characters.
+fn cite(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let shown = text.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c });
+    format!("\"{}{}\"", shown.collect::<String>(), if text.chars().nth(SHOWN).is_some() { "…" } else { "" })
+}
+
+fn names(names: impl Iterator<Item = &'static str>) -> String {
+    names.collect::<Vec<_>>().join(", ")
+}
+
+fn usage(operator: &Operator) -> String {
+    match operator.parameters {
+        [] => "it takes none".to_owned(),
+        all => format!("it takes name=value for {}", names(all.iter().map(|parameter| parameter.name))),
+    }
+}

@@ -1,0 +1,47 @@
+//! The operators, one family to a file. To add one, write its shader and declare it in its family.
+
+mod color;
+mod convolution;
+mod custom;
+mod edges;
+mod effects;
+mod enhancement;
+mod morphology;
+mod sampling;
+mod segmentation;
+
+pub use color::{Demosaicing, Mosaic};
+pub use convolution::Axis;
+pub use morphology::Shape;
+pub(super) use sampling::cut_out;
+pub use segmentation::Averaging;
+pub(super) use segmentation::hsv_mask;
+
+use super::Operator;
+
+pub(super) const GROUPS: &[&[Operator]] = &[
+    sampling::OPERATORS,
+    color::OPERATORS,
+    convolution::OPERATORS,
+    edges::OPERATORS,
+    segmentation::OPERATORS,
+    enhancement::OPERATORS,
+    morphology::OPERATORS,
+    effects::OPERATORS,
+    custom::OPERATORS,
+];
+
+/// What every family uses.
+mod prelude {
+    pub(super) use glam::{UVec2, Vec2, Vec3};
+
+    pub(super) use crate::filters::choice::choice;
+    pub(super) use crate::filters::toolkit::Allowed::{self, Choice, Number, Odd, Whole};
+    pub(super) use crate::filters::toolkit::declare::{WHOLE, operators};
+    pub(super) use crate::filters::toolkit::plan::{Plan, Ways};
+    pub(super) use crate::filters::{self, Border, Kernel};
+    pub(super) use crate::gpu::{Format, Image, shader};
+
+    /// One of the 256 levels of a channel.
+    pub(super) const LEVEL: Allowed = Whole(0, 255);
+}
