@@ -1,0 +1,135 @@
+/** `shaderlens/filters` beside OpenCV on both back ends, with the native tests' cases. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { BACKENDS, makeFixtures, openPage } from "./harness.js";
+
+/** @typedef {{ file: string, width: number, height: number }} Fixture */
+/** @typedef {import("shaderlens/filters").Way} Way */
+/** @typedef {{ chain: string, ways: Way[], input: Fixture, expected: Fixture, tolerance: number, outliers: number }} Case */
+
+const { folder } = makeFixtures("filters", "tests/filters/cases.py");
+const { cases, scene } = JSON.parse(readFileSync(`${folder}/cases.json`, "utf8"));
+
+/**
+ * A page with open `Filters`, and a function that loads fixtures.
+ * @param {import("node:test").TestContext} t
+ * @param {(typeof BACKENDS)[number]} backend
+ */
+async function openFilters(t, backend) {
+  const page = await openPage(t);
+  return page.evaluateHandle(async (backend) => {
+    const { Filters, chain } = await import("shaderlens/filters");
+    const load = async (/** @type {Fixture} */ { file, width }) =>
+      new ImageData(
+        new Uint8ClampedArray(await (await fetch(`/fixtures/filters/${file}`)).arrayBuffer()),
+        width,
+      );
+    return { filters: await Filters.create({ backend }), chain, load };
+  }, backend);
+}
+
+for (const backend of BACKENDS) {
+  test(`filters on ${backend}`, async (t) => {
+    const session = await openFilters(t, backend);
+
+    await t.test("every operator matches its reference", async () => {
+      const wrong = await session.evaluate(async ({ filters, load }, /** @type {Case[]} */ cases) => {
+        const wrong = [];
+        for (const { chain, ways, input, expected, tolerance, outliers } of cases) {
+          await filters.prefer(...ways);
+          const [ours, theirs] = await Promise.all([filters.read(await load(input), chain), load(expected)]);
+          const far = theirs.data.filter(
+            (level, at) => !(Math.abs(level - Number(ours.data[at])) <= tolerance),
+          );
+          if (far.length > outliers * theirs.data.length)
+            wrong.push(`${chain} on ${input.file}: ${far.length}`);
+        }
+        return wrong;
+      }, cases);
+      assert.deepEqual(wrong, []);
+    });
+
+    await t.test("histograms, corners and colour blobs are OpenCV's", async () => {
+      const found = await session.evaluate(async ({ filters, load }, input) => {
+        const picture = await load(input);
+        /** @type {import("shaderlens/filters").HsvRange} */
+        const red = { hue: [170, 10], saturation: [100, 255], value: [50, 255] };
+        await filters.prefer();
+        return filters.run(picture, "", { histogram: {}, corners: {}, colors: { ranges: [red] } });
+      }, scene.input);
+      assert.deepEqual(found.histogram, scene.histogram);
+      assert.deepEqual(
+        found.corners.map(({ point }) => point),
+        scene.corners,
+      );
+      const outline = (/** @type {{ area: number, box: number[] }} */ { area, box }) => [area, box];
+      assert.deepEqual(found.colors[0]?.map(outline), scene.reds.map(outline));
+    });
+
+    await t.test("the histogram of a flat 4K frame is exact", async () => {
+      const counts = await session.evaluate(async ({ filters }) => {
+        const flat = new ImageData(new Uint8ClampedArray(4 * 3840 * 2160).fill(255), 3840);
+        return (await filters.run(flat, "gray", { histogram: {} })).histogram;
+      });
+      assert.deepEqual(counts, [[...Array(255).fill(0), 3840 * 2160]]);
+    });
+
+    await t.test("a typed chain renders its region to a bitmap, the right way up", async () => {
+      const { text, reds } = await session.evaluate(async ({ filters, chain }) => {
+        const typed = chain("gray")
+          .contrastStretch({ low: 255, high: 0 })
+          .convolve({ kernel: [[0, 1, 0]] });
+        const dark = new ImageData(
+          new Uint8ClampedArray(4 * 3 * 2).map((_, at) => (at % 4 === 3 ? 255 : 10)),
+          3,
+        );
+        const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+          new OffscreenCanvas(3, 2).getContext("2d")
+        );
+        context.drawImage(
+          await filters.render(dark, typed.within({ x: 1, y: 0, width: 2, height: 1 })),
+          0,
+          0,
+        );
+        return {
+          text: `${typed}`,
+          reds: [...context.getImageData(0, 0, 3, 2).data.filter((_, at) => at % 4 === 0)],
+        };
+      });
+      assert.equal(text, "gray | contrast_stretch low=255 high=0 | convolve kernel=0,1,0");
+      assert.deepEqual(reds, [10, 245, 245, 10, 10, 10]);
+    });
+
+    await t.test("jobs finish in order, and a refused one says why and stops nothing", async () => {
+      const { polled, order, outcomes } = await session.evaluate(async ({ filters, chain }) => {
+        const [large, dot] = [new ImageData(900, 900), new ImageData(1, 1)];
+        const broken = chain().wgsl({ code: "fn pixel(color: vec4f) -> vec4f {\n\n  return colour;\n}" });
+        const jobs = [
+          filters.read(large, "box"),
+          ...["blur", "box size=0", broken, ""].map((c) => filters.read(dot, c)),
+        ];
+        const polled = jobs.map((job) => job.finished);
+        const order = /** @type {number[]} */ ([]);
+        const outcomes = jobs.map((job, index) =>
+          job.then(() => "done", String).finally(() => order.push(index)),
+        );
+        return {
+          outcomes: await Promise.all(outcomes),
+          order,
+          polled: [...polled, ...jobs.map((job) => job.finished)],
+        };
+      });
+      assert.deepEqual(order, [0, 1, 2, 3, 4]);
+      assert.deepEqual(polled, [...Array(5).fill(false), ...Array(5).fill(true)]);
+      const expected = [
+        /^done/,
+        /^TypeError: .*"blur".*gaussian/,
+        /size must be .* 1 to 255/,
+        /^ShaderError: line 3/,
+        /^done/,
+      ];
+      for (const [index, pattern] of expected.entries()) assert.match(String(outcomes[index]), pattern);
+    });
+  });
+}
