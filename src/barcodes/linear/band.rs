@@ -7,7 +7,8 @@ use glam::Vec2;
 use super::line::Line;
 use super::profile::Profile;
 use super::runs::MIN_RUNS;
-use super::strip::{Area, BLOCK, MIN_CORRELATION, Strip, dot};
+use super::strip::{BLOCK, MIN_CORRELATION, Strip, dot};
+use crate::barcodes::Effort;
 use crate::geometry::Quad;
 
 /// A row belongs to the bars while it keeps this share of their contrast.
@@ -16,6 +17,10 @@ const MIN_CONTRAST: f32 = 0.25;
 const MIN_ENERGY: f32 = 0.03;
 /// Rows left out at the top and bottom of a profile, where the bars fade.
 const TRIM_ROWS: f32 = 0.5;
+/// The rows, as shares of the region's height, that are taken to be bars at first.
+const MIDDLE_SEED: Range<f32> = 0.25..0.75;
+/// Further guesses, for a region much taller than its bars.
+const SEEDS: [Range<f32>; 5] = [0.05..0.25, 0.22..0.42, 0.4..0.6, 0.58..0.78, 0.75..0.95];
 
 /// Where the bars end in one block of columns.
 struct Ends {
@@ -25,6 +30,12 @@ struct Ends {
     energy: f32,
 }
 
+impl Ends {
+    fn strength(&self) -> f32 {
+        self.energy.sqrt() * (self.rows.end - self.rows.start)
+    }
+}
+
 pub(super) struct Band {
     blocks: Vec<Ends>,
     top: Line,
@@ -32,15 +43,22 @@ pub(super) struct Band {
 }
 
 impl Band {
-    /// Follows the bars in the middle of `area` outwards, block by block.
-    pub fn find(strip: &Strip, area: &Area) -> Option<Self> {
+    /// Follows the bars in the middle of the region outwards, block by block.
+    pub fn find(strip: &Strip, effort: Effort) -> Option<Self> {
+        let area = &strip.area;
         let (first, last) = (area.columns.start / BLOCK, area.columns.end.div_ceil(BLOCK));
-        let inset = area.rows.len() / 4;
-        let seed = area.rows.start + inset..area.rows.end - inset;
         let middle = (first + last) / 2;
-        let near_middle = middle.saturating_sub(1).max(first)..(middle + 2).min(last);
-        let starts = near_middle.filter_map(|block| Some((block, ends(strip, block, seed.clone())?)));
-        let (middle, start) = starts.max_by(|a, b| a.1.energy.total_cmp(&b.1.energy))?;
+        let start_from = |shares: &Range<f32>| {
+            let row = |share: f32| area.rows.start + (share * area.rows.len() as f32).round() as usize;
+            let near_middle = middle.saturating_sub(1).max(first)..(middle + 2).min(last);
+            let starts = near_middle
+                .filter_map(|block| Some((block, ends(strip, block, row(shares.start)..row(shares.end))?)));
+            starts.max_by(|a, b| a.1.strength().total_cmp(&b.1.strength()))
+        };
+        let others = SEEDS.iter().filter(|_| effort == Effort::Thorough).filter_map(start_from);
+        let (middle, start) = others
+            .chain(start_from(&MIDDLE_SEED))
+            .max_by(|a, b| a.1.strength().total_cmp(&b.1.strength()))?;
 
         let follow = |blocks: &mut dyn Iterator<Item = usize>| {
             let (mut rows, mut found) = (start.rows.clone(), Vec::new());
@@ -95,8 +113,14 @@ impl Band {
         mean_between(strip, between(shares.start), between(shares.end))
     }
 
+    /// The mean of the whole band, to its very top and bottom.
+    pub fn untrimmed(&self, strip: &Strip) -> Option<Profile> {
+        mean_between(strip, self.top, self.bottom)
+    }
+
     /// Shifts and stretches each row onto those nearer the middle, which straightens bent bars.
-    pub fn align(&self, strip: &mut Strip, area: &Area) {
+    pub fn align(&self, strip: &mut Strip) {
+        let area = &strip.area;
         let columns = area.columns.start / BLOCK * BLOCK..area.columns.end.next_multiple_of(BLOCK);
         let rows = self.rows((columns.start + columns.end) as f32 / 2.0);
         let middle = (((rows.start + rows.end) / 2.0) as usize).min(strip.height - 1);
@@ -126,7 +150,7 @@ impl Band {
 }
 
 /// The mean of a strip between two lines, over the columns that the picture shows.
-pub(super) fn mean_between(strip: &Strip, top: Line, bottom: Line) -> Option<Profile> {
+fn mean_between(strip: &Strip, top: Line, bottom: Line) -> Option<Profile> {
     // Where the lines have met or left the strip, the nearest row stands in.
     let last = strip.height as f32 - 1.0;
     let limits = |x: usize| {
@@ -152,7 +176,9 @@ pub(super) fn mean_between(strip: &Strip, top: Line, bottom: Line) -> Option<Pro
     let seen = totals[first..].iter().zip(&weights[first..]).take_while(|(_, weight)| **weight > 0.0);
     let samples: Vec<f32> = seen.map(|(total, weight)| total / weight).collect();
     let meets_frame = [first > 0, first + samples.len() < strip.width];
-    (samples.len() > 2 * MIN_RUNS).then_some(Profile { samples, first_column: first, meets_frame })
+    let [from, to] = [strip.area.columns.start, strip.area.columns.end]
+        .map(|column| column.saturating_sub(first).min(samples.len()));
+    (to - from > MIN_RUNS).then_some(Profile { samples, first_column: first, region: from..to, meets_frame })
 }
 
 /// The lines along the top and bottom of the blocks within `columns`.

@@ -4,6 +4,7 @@
 //! that the bars fill is found (`band`), and its profile is read: by measuring the bars when they are
 //! sharp (`sharp`), and by fitting a blurred picture of them when they are not (`model`).
 
+mod add_on;
 mod band;
 mod databar;
 mod line;
@@ -13,16 +14,18 @@ mod runs;
 mod scan;
 mod sharp;
 mod snap;
+mod span;
 mod strip;
 mod symbology;
 mod text;
 
 use glam::Vec2;
 
-use self::scan::{Finding, Scan};
+use self::scan::{Finding, scan};
 use self::strip::{Sampling, Strip};
 use super::{Effort, Options, Reading, Region};
 use crate::filters::Frame;
+use crate::geometry::Quad;
 use crate::gpu::Result;
 
 /// About three columns to an EAN's module, and room for a region that fell a quarter short.
@@ -32,34 +35,46 @@ const QUICK: Sampling =
 const THOROUGH: Sampling =
     Sampling { margin: Vec2::new(0.6, 0.4), columns: 384.0, row_height: 5.0, max_rows: 32.0 };
 
-/// The symbols in `regions`, from one round trip to the GPU.
+/// The symbols in `regions`. A region that turns out to be badly outlined is fetched once more.
 pub(super) async fn read(
     frame: &Frame,
     regions: &[Region],
     options: &Options,
     effort: Effort,
 ) -> Result<Reading> {
-    if regions.is_empty() {
-        return Ok(Reading::default());
+    let outlines: Vec<_> = regions.iter().map(|region| (region.corners, region.module_px)).collect();
+    let mut findings = look(frame, &outlines, options, effort).await?;
+
+    let wanting = findings
+        .iter_mut()
+        .zip(regions)
+        .filter_map(|(finding, region)| Some(((finding.outline?, region.module_px), finding)));
+    let (outlines, wanting): (Vec<_>, Vec<_>) = wanting.unzip();
+    for (second, first) in look(frame, &outlines, options, Effort::Thorough).await?.into_iter().zip(wanting) {
+        first.barcodes.retain(|old| !second.barcodes.iter().any(|new| new.text == old.text));
+        first.barcodes.extend(second.barcodes);
+    }
+    let hopeless = (0..findings.len()).filter(|&index| findings[index].is_stripes).collect();
+    Ok(Reading { barcodes: findings.into_iter().flat_map(|finding| finding.barcodes).collect(), hopeless })
+}
+
+/// What each outline, given with a guess at its module's width, holds. One round trip to the GPU.
+async fn look(
+    frame: &Frame,
+    outlines: &[(Quad, f32)],
+    options: &Options,
+    effort: Effort,
+) -> Result<Vec<Finding>> {
+    if outlines.is_empty() {
+        return Ok(Vec::new());
     }
     let sampling = if effort == Effort::Quick { QUICK } else { THOROUGH };
-    let plan = |(index, region): (usize, &Region)| {
-        let (crop, area) = sampling.plan(&region.corners, region.module_px)?;
-        Some((crop, (index, area)))
-    };
-    let (crops, areas): (Vec<_>, Vec<_>) = regions.iter().enumerate().filter_map(plan).unzip();
-    let planes = frame.crops(&crops).await?;
-
-    let mut reading = Reading::default();
-    for ((plane, crop), (index, area)) in planes.iter().zip(&crops).zip(areas) {
-        let strip = Strip::new(plane, crop.to_source, frame.size(), &area);
-        match strip.map_or(Finding::Nothing, |strip| Scan { strip, options, effort }.read(&area)) {
-            Finding::Symbols(symbols) => {
-                reading.barcodes.extend(symbols.into_iter().map(|(symbol, quad)| symbol.payload.at(quad)));
-            }
-            Finding::Stripes => reading.hopeless.push(index),
-            Finding::Unread(_) | Finding::Nothing => {}
-        }
-    }
-    Ok(reading)
+    let plans: Vec<_> = outlines.iter().map(|(quad, module_px)| sampling.plan(quad, *module_px)).collect();
+    let crops: Vec<_> = plans.iter().flatten().map(|(crop, _)| *crop).collect();
+    let mut planes = frame.crops(&crops).await?.into_iter();
+    let findings = plans.into_iter().map(|plan| {
+        let (crop, area) = plan?;
+        Some(scan(Strip::new(&planes.next()?, crop.to_source, frame.size(), area), options, effort))
+    });
+    Ok(findings.map(Option::unwrap_or_default).collect())
 }

@@ -1,5 +1,8 @@
 //! Brightness along a line across the bars, and a symbol's place on it.
 
+use std::ops::Range;
+
+use super::line::deviation;
 use super::symbology::LONG_QUIET_MODULES;
 use crate::barcodes::{Format, Payload};
 
@@ -12,6 +15,8 @@ pub(super) struct Profile {
     pub samples: Vec<f32>,
     /// The strip's column at which the profile begins.
     pub first_column: usize,
+    /// The samples within the region itself.
+    pub region: Range<usize>,
     /// Whether the picture, and not just the strip, ends at each end of the profile.
     pub meets_frame: [bool; 2],
 }
@@ -54,6 +59,12 @@ impl Profile {
         self.samples.len() as f32
     }
 
+    /// The usual difference between bars and spaces, from the middle of the region.
+    pub fn contrast(&self) -> f32 {
+        let inset = self.region.len() / 5;
+        2.5 * deviation(&self.samples[self.region.start + inset..self.region.end - inset])
+    }
+
     /// Moves a symbol from this profile's positions to the strip's columns, unless it may be what the
     /// picture's edge has left of a longer one.
     pub fn admit(&self, symbol: Symbol) -> Option<Symbol> {
@@ -71,18 +82,21 @@ impl Profile {
         is_whole.then(|| Symbol { start: symbol.start + shift, end: symbol.end + shift, ..symbol })
     }
 
-    /// `count` samples from `from` on, each the mean over one `step`. Past its ends the profile is `outside`.
-    pub fn resampled(&self, from: f32, step: f32, count: usize, outside: f32) -> Vec<f32> {
+    /// `count` samples from `from` on, each the mean over one `step`. Before and after the profile, in that
+    /// direction, lie the two `outside` levels.
+    pub fn resampled(&self, from: f32, step: f32, count: usize, outside: [f32; 2]) -> Vec<f32> {
         let mut total = 0.0;
         let running = self.samples.iter().map(|sample| {
-            total += sample - outside;
+            total += sample;
             total
         });
         let totals: Vec<f32> = [0.0].into_iter().chain(running).collect();
+        let (left, right) = if step > 0.0 { (outside[0], outside[1]) } else { (outside[1], outside[0]) };
+        let integral =
+            |at: f32| interpolate(&totals, at) + left * at.min(0.0) + right * (at - self.length()).max(0.0);
         let half = step.abs().max(1.0) / 2.0;
-        let mean =
-            |at: f32| (interpolate(&totals, at + half) - interpolate(&totals, at - half)) / (2.0 * half);
-        (0..count).map(|index| outside + mean(from + index as f32 * step)).collect()
+        let mean = |at: f32| (integral(at + half) - integral(at - half)) / (2.0 * half);
+        (0..count).map(|index| mean(from + index as f32 * step)).collect()
     }
 
     /// Restores narrow bars: adds `gain` times what averaging over `width` samples would take away.
@@ -92,7 +106,11 @@ impl Profile {
             let around = (at(index as f32 - width) + at(index as f32 + width)) / 2.0;
             sample + gain * (sample - around)
         };
-        Self { samples: self.samples.iter().enumerate().map(sharpen).collect(), ..*self }
+        Self {
+            samples: self.samples.iter().enumerate().map(sharpen).collect(),
+            region: self.region.clone(),
+            ..*self
+        }
     }
 }
 

@@ -1,17 +1,17 @@
-//! Splits a profile into light and dark runs, and finds the stretches that quiet zones enclose.
+//! Splits a profile into light and dark runs.
+
+use std::ops::Range;
 
 use super::profile::Profile;
 
-/// A turn of the profile counts once it is this share of the usual contrast: faint, to keep narrow bars.
-const MIN_SWING: f32 = 0.07;
+/// A turn of the profile counts once it is this share of the contrast: little, to keep faint narrow bars.
+pub(super) const FINE_SWING: f32 = 0.05;
+/// More than the ripples that a camera's sharpening or a printer's dots leave in wide bars.
+pub(super) const COARSE_SWING: f32 = 0.25;
 /// Grey levels that rounding and noise can swing by.
 const NOISE_SWING: f32 = 1.5;
 /// A quiet zone is compared with this many runs beside it: about one character.
-const NEIGHBOURS: usize = 8;
-/// A 3-module margin is this many times wider than the mean run of the coarsest symbology.
-const MIN_QUIET_RATIO: f32 = 1.3;
-/// No space in a symbol is this many times wider than the mean run.
-const SURE_QUIET_RATIO: f32 = 3.2;
+pub(super) const NEIGHBOURS: usize = 8;
 /// Runs are even stripes when, at this share of them, the pitch changes by less than this.
 const EVEN_SHARE: f32 = 0.8;
 const EVEN_PITCH_CHANGE: f32 = 0.1;
@@ -28,27 +28,12 @@ pub(super) struct Runs {
     meets_frame: [bool; 2],
 }
 
-/// A stretch of a profile that may be one symbol, to be read from `start` towards `end`.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub start: f32,
-    pub end: f32,
-    pub runs: usize,
-    /// The brightness of the quiet zone before `start`.
-    pub paper: f32,
-    /// 1 for dark bars on light, -1 for light bars on dark.
-    pub polarity: f32,
-}
-
 impl Runs {
     /// Edges lie halfway in brightness between each peak and the next trough, so no threshold is needed.
-    pub fn new(profile: &Profile) -> Self {
+    /// `swing` is the least share of the contrast that makes a peak.
+    pub fn new(profile: &Profile, swing: f32) -> Self {
         let samples = &profile.samples;
-        let middle = &samples[samples.len() / 4..samples.len() * 3 / 4];
-        let mean = middle.iter().sum::<f32>() / middle.len() as f32;
-        let contrast =
-            3.0 * middle.iter().map(|sample| (sample - mean).abs()).sum::<f32>() / middle.len() as f32;
-        let turns = turning_points(samples, (MIN_SWING * contrast).max(NOISE_SWING));
+        let turns = turning_points(samples, (swing * profile.contrast()).max(NOISE_SWING));
 
         let mut edges = vec![0.0];
         edges.extend(turns.windows(2).map(|pair| pair[0] as f32 + crossing(&samples[pair[0]..=pair[1]])));
@@ -68,9 +53,10 @@ impl Runs {
         Self { edges, levels, meets_frame: [self.meets_frame[1], self.meets_frame[0]] }
     }
 
-    /// Whether the runs in `length` samples from `from` repeat at one pitch, which no symbol's do.
-    pub fn are_even(&self, from: f32, length: f32) -> bool {
-        let [first, last] = [from, from + length].map(|at| self.edges.partition_point(|&edge| edge < at));
+    /// Whether the runs within `samples` repeat at one pitch, which no symbol's do.
+    pub fn are_even(&self, samples: &Range<usize>) -> bool {
+        let [first, last] =
+            [samples.start, samples.end].map(|at| self.edges.partition_point(|&edge| edge < at as f32));
         let pitches: Vec<f32> = self.edges[first..last].windows(3).map(|edges| edges[2] - edges[0]).collect();
         let steady = pitches.windows(3).filter(|near| (near[2] / near[0] - 1.0).abs() < EVEN_PITCH_CHANGE);
         pitches.len() >= MIN_RUNS && steady.count() as f32 > EVEN_SHARE * pitches.len() as f32
@@ -106,63 +92,18 @@ impl Runs {
         }
     }
 
-    /// The edges at which a symbol may begin, with how many mean runs wide the margin before each is.
-    pub fn openings(&self) -> impl Iterator<Item = (usize, f32)> {
-        let ratio = |edge| self.margin_before(edge) / self.mean_width(edge, edge + NEIGHBOURS);
-        let edges = 0..(self.count() + 1).saturating_sub(MIN_RUNS);
-        edges.map(move |edge| (edge, ratio(edge))).filter(|&(_, ratio)| ratio > MIN_QUIET_RATIO)
+    /// How many mean runs wide the margin before `edge` is.
+    pub fn margin_ratio(&self, edge: usize) -> f32 {
+        self.margin_before(edge) / self.mean_width(edge, edge + NEIGHBOURS)
     }
 
-    fn closings(&self) -> impl Iterator<Item = (usize, f32)> {
-        let ratio = |edge| self.margin_after(edge) / self.mean_width(edge - NEIGHBOURS, edge);
-        let edges = MIN_RUNS..=self.count();
-        edges.map(move |edge| (edge, ratio(edge))).filter(|&(_, ratio)| ratio > MIN_QUIET_RATIO)
+    /// The edges that have enough runs after them for a symbol.
+    pub fn starts(&self) -> Range<usize> {
+        0..(self.count() + 1).saturating_sub(MIN_RUNS)
     }
 
     pub fn mean_width(&self, from: usize, to: usize) -> f32 {
         (self.edges[to] - self.edges[from]) / (to - from) as f32
-    }
-
-    /// The stretches around `centre` that look most like one symbol between its quiet zones, best first.
-    pub fn spans(&self, centre: f32) -> Vec<Span> {
-        let widths = self.widths();
-        let closings: Vec<_> = self.closings().filter(|&(edge, _)| self.edges[edge] > centre).collect();
-        let mut spans = Vec::new();
-        for (first, _) in self.openings().filter(|&(edge, _)| self.edges[edge] < centre) {
-            for &(last, _) in closings.iter().filter(|&&(last, _)| last >= first + MIN_RUNS) {
-                if (last - first) % 2 == 1 {
-                    spans.push((self.span_score(&widths, first, last), self.span(first, last)));
-                }
-            }
-        }
-        spans.retain(|(score, _)| *score > 0.0);
-        spans.sort_by(|a, b| b.0.total_cmp(&a.0));
-        spans.into_iter().map(|(_, span)| span).collect()
-    }
-
-    /// Above 0 when both margins stand out from the runs between them.
-    fn span_score(&self, widths: &[f32], first: usize, last: usize) -> f32 {
-        let mean = self.mean_width(first, last);
-        let widest = widths[first..last].iter().copied().fold(0.0, f32::max) / mean;
-        let quiet =
-            |margin: f32, is_flush: bool| if is_flush { 1.0 } else { (margin / mean).min(SURE_QUIET_RATIO) };
-        let margins = quiet(self.margin_before(first), first == 0)
-            + quiet(self.margin_after(last), last == self.count());
-        let inverted = if self.is_dark(first) { 0.0 } else { 1.0 };
-        margins - 2.0 * (widest - 2.5).max(0.0) - inverted + 1.5 * ((last - first) as f32 / 50.0).ln() - 2.0
-    }
-
-    fn span(&self, first: usize, last: usize) -> Span {
-        let paper = self.levels[if first == 0 { 1 } else { first - 1 }];
-        let polarity = if self.is_dark(first) { 1.0 } else { -1.0 };
-        Span { start: self.edges[first], end: self.edges[last], runs: last - first, paper, polarity }
-    }
-
-    /// The same stretch, to be read from its other end.
-    pub fn reversed(&self, span: &Span) -> Span {
-        let last = self.edges.partition_point(|&edge| edge < span.end);
-        let paper = self.levels[if last == self.count() { last - 2 } else { last }];
-        Span { start: span.end, end: span.start, paper, ..*span }
     }
 }
 

@@ -2,151 +2,148 @@
 
 use std::ops::Range;
 
-use super::band::{Band, mean_between};
-use super::databar::{self, Row};
-use super::line::Line;
+use super::band::Band;
 use super::model::{self, Attempt};
 use super::profile::{Profile, Symbol};
-use super::runs::{MIN_RUNS, Runs};
-use super::sharp;
-use super::strip::{Area, Strip};
-use crate::barcodes::{Effort, Format, Options};
+use super::runs::{COARSE_SWING, FINE_SWING, MIN_RUNS, Runs};
+use super::span::{Span, spans};
+use super::strip::Strip;
+use super::{add_on, databar, sharp};
+use crate::barcodes::{Barcode, Effort, Format, Options};
 use crate::geometry::Quad;
 
 /// The whole height of the bars, as shares of it.
 const WHOLE: Range<f32> = 0.0..1.0;
 /// Narrower bands, for when glare, a fold or a thumb spoils part of the height.
-const PARTS: [Range<f32>; 5] = [0.35..0.65, 0.0..0.3, 0.7..1.0, 0.2..0.45, 0.55..0.8];
+const PARTS: [Range<f32>; 7] = [0.35..0.65, 0.0..0.3, 0.7..1.0, 0.2..0.4, 0.6..0.8, 0.0..0.1, 0.9..1.0];
 
 /// What a strip held.
-pub(super) enum Finding {
-    Symbols(Vec<(Symbol, Quad)>),
-    /// Bars like a symbol's that would not be read, and their outline.
-    Unread(Quad),
-    /// Even stripes.
-    Stripes,
-    Nothing,
+#[derive(Default)]
+pub(super) struct Finding {
+    pub barcodes: Vec<Barcode>,
+    /// A better outline, if the strip cut off something that is worth a second look.
+    pub outline: Option<Quad>,
+    pub is_stripes: bool,
 }
 
-pub(super) struct Scan<'a> {
-    pub strip: Strip,
-    pub options: &'a Options,
-    pub effort: Effort,
+/// Reads the symbols in a strip.
+pub(super) fn scan(mut strip: Strip, options: &Options, effort: Effort) -> Finding {
+    let mut band = Band::find(&strip, effort);
+    if let (Some(rough), Effort::Thorough) = (&band, effort) {
+        rough.align(&mut strip);
+        band = Band::find(&strip, effort).or(band);
+    }
+    let Some((band, profile)) = band.as_ref().and_then(|band| Some((band, band.profile(&strip, WHOLE)?)))
+    else {
+        return databar::read(&strip, None, options, effort);
+    };
+    let runs = Runs::new(&profile, FINE_SWING);
+    if runs.are_even(&profile.region) {
+        return Finding { is_stripes: true, ..Finding::default() };
+    }
+    let bars = Bars { strip: &strip, band, profile, runs, options };
+    let mut symbols = bars.read_sharp(&bars.profile, &bars.runs);
+    let mut stack = None;
+    if symbols.is_empty() {
+        let databar = databar::read(&strip, Some((band, &bars.runs)), options, effort);
+        if !databar.barcodes.is_empty() {
+            return databar;
+        }
+        stack = databar.outline;
+        symbols.extend(if effort == Effort::Quick { bars.read_soft() } else { bars.read_hard() });
+    }
+    if symbols.is_empty() && effort == Effort::Thorough {
+        return Finding { outline: stack.or_else(|| bars.better_outline()), ..Finding::default() };
+    }
+    bars.finish(symbols)
 }
 
-impl Scan<'_> {
-    /// Reads the symbols in `area`.
-    pub fn read(&mut self, area: &Area) -> Finding {
-        let Some(mut band) = Band::find(&self.strip, area) else { return self.read_databar(area, None) };
-        if self.effort == Effort::Thorough {
-            band.align(&mut self.strip, area);
-            band = Band::find(&self.strip, area).unwrap_or(band);
-        }
-        let Some(profile) = band.profile(&self.strip, WHOLE) else { return Finding::Nothing };
-        let runs = Runs::new(&profile);
-        let centre = (area.columns.start + area.columns.end) as f32 / 2.0;
-        if runs.count() < MIN_RUNS {
-            return self.read_databar(area, None);
-        }
-        if runs.are_even(area.columns.start as f32 - profile.first_column as f32, area.columns.len() as f32) {
-            return Finding::Stripes;
-        }
+/// A band of bars and its mean profile.
+struct Bars<'a> {
+    strip: &'a Strip,
+    band: &'a Band,
+    profile: Profile,
+    runs: Runs,
+    options: &'a Options,
+}
 
-        let mut symbols = sharp::read(&profile, &runs, self.options);
-        symbols.retain(|symbol| self.is_confirmed(symbol, &band));
-        if symbols.is_empty() {
-            if let found @ Finding::Symbols(_) = self.read_databar(area, Some(&band)) {
-                return found;
-            }
-            symbols.extend(self.read_blurred(&band, &profile, &runs, centre));
-        }
-        if symbols.is_empty() {
-            let span = runs.spans(centre - profile.first_column as f32).into_iter().next();
-            let column = |at: f32| at + profile.first_column as f32;
-            return span.map_or(Finding::Nothing, |span| {
-                Finding::Unread(band.quad(&self.strip, column(span.start), column(span.end)))
-            });
-        }
-        let outlined = |symbol: Symbol| {
-            let quad = band.quad(&self.strip, symbol.start, symbol.end);
-            (sharp::with_add_on(symbol, &profile, &runs), quad)
-        };
-        Finding::Symbols(symbols.into_iter().map(outlined).collect())
+impl Bars<'_> {
+    fn read_sharp(&self, profile: &Profile, runs: &Runs) -> Vec<Symbol> {
+        let mut symbols = sharp::read(profile, runs, self.options);
+        symbols.retain(|symbol| !self.is_cut_short(symbol));
+        symbols
     }
 
-    /// Glare or a slanted band can cut an ITF short at a place that looks like its end, but not at the
-    /// same place in both halves of its height.
-    fn is_confirmed(&self, symbol: &Symbol, band: &Band) -> bool {
-        let goes_on = |shares: &Range<f32>| {
-            band.profile(&self.strip, shares.clone()).is_some_and(|profile| {
-                let others = sharp::read(&profile, &Runs::new(&profile), self.options);
-                others.iter().any(|other| other.overlaps(symbol) && other.payload != symbol.payload)
-            })
+    /// Glare or a slanted band can cut an ITF at a place that looks like its end, but not at the same
+    /// place at the top and the bottom.
+    fn is_cut_short(&self, symbol: &Symbol) -> bool {
+        let goes_on = |(profile, runs): (Profile, Runs)| {
+            let others = sharp::read(&profile, &runs, self.options);
+            others.iter().any(|other| other.overlaps(symbol) && other.payload != symbol.payload)
         };
-        symbol.format != Format::Itf || !PARTS[1..3].iter().any(goes_on)
+        symbol.format == Format::Itf && self.parts().take(3).any(goes_on)
     }
 
-    fn read_blurred(&self, band: &Band, profile: &Profile, runs: &Runs, centre: f32) -> Option<Symbol> {
-        let by_model =
-            |profile: &Profile, runs: &Runs, spans: usize, attempts: &[Attempt], both_ways: bool| {
-                let spans: Vec<_> =
-                    runs.spans(centre - profile.first_column as f32).into_iter().take(spans).collect();
-                spans.iter().find_map(|span| {
-                    let ways = [*span, runs.reversed(span)];
-                    let mut tries = attempts.iter().flat_map(|attempt| {
-                        ways[..1 + usize::from(both_ways)].iter().map(move |way| (way, attempt))
-                    });
-                    tries.find_map(|(way, &attempt)| model::read(profile, way, attempt, self.options))
-                })
-            };
-        if self.effort == Effort::Quick {
-            return by_model(profile, runs, 1, &[Attempt::SOFT], false);
-        }
-        let all = [Attempt::SOFT, Attempt::BLURRED, Attempt::UNEVEN];
-        by_model(profile, runs, 3.0 as usize, &all, true).or_else(|| {
-            let parts: Vec<_> =
-                PARTS.iter().filter_map(|shares| band.profile(&self.strip, shares.clone())).collect();
-            let parts: Vec<_> = parts.iter().map(|profile| (profile, Runs::new(profile))).collect();
-            let read_sharp =
-                |(profile, runs): &(&Profile, Runs)| sharp::read(profile, runs, self.options).pop();
-            parts.iter().find_map(read_sharp).filter(|symbol| self.is_confirmed(symbol, band)).or_else(|| {
-                parts
-                    .iter()
-                    .take(3.0 as usize)
-                    .find_map(|(profile, runs)| by_model(profile, runs, 1, &all, true))
-            })
+    fn parts(&self) -> impl Iterator<Item = (Profile, Runs)> {
+        let profiles = PARTS.into_iter().filter_map(|shares| self.band.profile(self.strip, shares));
+        profiles.map(|profile| {
+            let runs = Runs::new(&profile, FINE_SWING);
+            (profile, runs)
         })
     }
 
-    fn read_databar(&self, area: &Area, band: Option<&Band>) -> Finding {
-        if !self.options.wants(Format::DataBar) && !self.options.wants(Format::DataBarExpanded) {
-            return Finding::Nothing;
+    /// One try of the blur model.
+    fn read_soft(&self) -> Option<Symbol> {
+        let span = spans(&self.profile, &self.runs).into_iter().next()?;
+        model::read(&self.profile, &span, Attempt::SOFT, self.options)
+            .filter(|symbol| !self.is_cut_short(symbol))
+    }
+
+    fn read_hard(&self) -> Option<Symbol> {
+        let parts: Vec<_> = self.parts().collect();
+        if let Some(symbol) = parts.iter().find_map(|(profile, runs)| self.read_sharp(profile, runs).pop()) {
+            return Some(symbol);
         }
-        let level = |row: usize| Line { offset: row as f32, slope: 0.0 };
-        let single = |row: usize| mean_between(&self.strip, level(row), level(row + 1));
-        let samples = [1, 2, 3].map(|quarter| area.rows.start + area.rows.len() * quarter / 4);
-        if !samples.into_iter().filter_map(single).any(|profile| Row::new(&profile, false).is_some()) {
-            return Finding::Nothing;
-        }
-        let mut profiles: Vec<Profile> = (0..self.strip.height).filter_map(single).collect();
-        profiles.extend(band.and_then(|band| band.profile(&self.strip, WHOLE)));
-        let thorough = self.effort == Effort::Thorough;
-        let ways = [(0.0, false), (1.0, false), (2.5, false), (0.0, true), (1.0, true)];
-        let symbol = ways[..if thorough { 5 } else { 1 }].iter().find_map(|&(gain, is_inverted)| {
-            let rows = profiles.iter().filter_map(|profile| {
-                let module = Row::new(profile, is_inverted).map_or(3.0, |row| row.module);
-                Row::new(&profile.sharpened(module, gain), is_inverted)
-            });
-            databar::read(&rows.collect::<Vec<_>>(), self.options)
-        });
-        let Some(symbol) = symbol else { return Finding::Nothing };
-        let rows = area.rows.start as f32..area.rows.end as f32;
-        let whole = Band::level(rows.clone());
-        let is_one_row = |band: &&Band| {
-            let filled = band.rows((symbol.start + symbol.end) / 2.0);
-            filled.end - filled.start > 0.6 * (rows.end - rows.start)
+        let by_model = |profile: &Profile, span: Span, attempts: &[Attempt]| {
+            let mut tries =
+                attempts.iter().flat_map(|&attempt| [(span, attempt), (span.reversed(), attempt)]);
+            tries.find_map(|(span, attempt)| model::read(profile, &span, attempt, self.options))
         };
-        let quad = band.filter(is_one_row).unwrap_or(&whole).quad(&self.strip, symbol.start, symbol.end);
-        Finding::Symbols(vec![(symbol, quad)])
+        let mut whole = spans(&self.profile, &self.runs);
+        whole.truncate(2.0 as usize);
+        let coarse = spans(&self.profile, &Runs::new(&self.profile, COARSE_SWING)).into_iter().next();
+        whole.extend(coarse.filter(|coarse| whole.iter().all(|span| !span.is_like(coarse))));
+        let all = [Attempt::SOFT, Attempt::BLURRED, Attempt::UNEVEN];
+        let symbol = whole.into_iter().find_map(|span| by_model(&self.profile, span, &all)).or_else(|| {
+            let mut thirds = parts.iter().take(3.0 as usize);
+            thirds.find_map(|(profile, runs)| by_model(profile, *spans(profile, runs).first()?, &all[1..]))
+        });
+        symbol.filter(|symbol| !self.is_cut_short(symbol))
+    }
+
+    /// The outline of unread bars that the strip shows too coarsely, or only in part.
+    fn better_outline(&self) -> Option<Quad> {
+        const MIN_SAMPLES_PER_RUN: f32 = 4.0;
+        let span =
+            spans(&self.profile, &self.runs).into_iter().next().filter(|span| span.runs > 2 * MIN_RUNS)?;
+        let is_coarse = span.to.at - span.from.at < MIN_SAMPLES_PER_RUN * span.runs as f32;
+        let [from, to] = [span.from.at, span.to.at].map(|at| at + self.profile.first_column as f32);
+        let is_small = to - from < 0.7 * self.strip.area.columns.len() as f32;
+        (is_coarse && is_small).then(|| self.band.quad(self.strip, from, to))
+    }
+
+    fn finish(&self, symbols: Vec<Symbol>) -> Finding {
+        let mut finding = Finding::default();
+        for mut symbol in symbols {
+            match add_on::read(&symbol, &self.profile, &self.runs) {
+                Some(add_on::AddOn::Digits(digits)) => symbol.payload = symbol.payload.with_add_on(&digits),
+                Some(add_on::AddOn::CutOff { end }) => {
+                    finding.outline = Some(self.band.quad(self.strip, symbol.start, end))
+                }
+                None => {}
+            }
+            finding.barcodes.push(symbol.payload.at(self.band.quad(self.strip, symbol.start, symbol.end)));
+        }
+        finding
     }
 }

@@ -63,6 +63,8 @@ impl Sampling {
 pub(super) struct Strip {
     pub width: usize,
     pub height: usize,
+    /// Where the region itself lies. The rest is margin.
+    pub area: Area,
     to_source: Homography,
     crop: Vec<f32>,
     /// For each row of the crop, the positions that lie inside the picture.
@@ -75,24 +77,23 @@ pub(super) struct Strip {
 
 impl Strip {
     /// Straightens the bars in `area` as a fan of lines, which is exact for a flat label in perspective.
-    /// `None` if no bars run through its rows.
-    pub fn new(plane: &Plane, to_source: Homography, frame: UVec2, area: &Area) -> Option<Self> {
+    pub fn new(plane: &Plane, to_source: Homography, frame: UVec2, area: Area) -> Self {
         let (width, height) = (plane.width, plane.height);
         let crop: Vec<f32> = plane.levels.iter().map(|&level| f32::from(level)).collect();
         let mut slopes = vec![0.0; crop.len()];
         let part = area.rows.start * width..area.rows.end * width;
         differentiate(&crop[part.clone()], &mut slopes[part.clone()]);
-        let lean = lean(&slopes[part], width, area)?;
+        let lean = lean(&slopes[part], width, &area).unwrap_or_default();
 
         let inside =
             (0..height).map(|row| inside_frame(to_source, row as f32 + 0.5, frame.as_vec2())).collect();
         let (shifts, levels) = (vec![Line::default(); height], vec![0.0; crop.len()]);
-        let mut strip = Self { width, height, to_source, crop, inside, shifts, levels, slopes };
         let middle = (area.rows.start + area.rows.end - 1) as f32 / 2.0;
+        let mut strip = Self { width, height, area, to_source, crop, inside, shifts, levels, slopes };
         for row in 0..height {
             strip.set_shift(row, lean * (row as f32 - middle));
         }
-        Some(strip)
+        strip
     }
 
     pub fn levels(&self, row: usize) -> &[f32] {

@@ -91,10 +91,10 @@ impl Symbology {
     }
 
     /// The width of a symbol, in modules, that has about `runs` bars and spaces.
-    pub fn modules(&self, runs: usize) -> f32 {
+    pub fn modules(&self, runs: f32) -> f32 {
         if self.repeats {
             let character = &self.slots[1][0];
-            runs as f32 * width(character) / character.len() as f32
+            runs * width(character) / character.len() as f32
         } else {
             self.slots.iter().map(|slot| width(&slot[0])).sum()
         }

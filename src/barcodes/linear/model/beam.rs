@@ -30,7 +30,7 @@ pub(super) struct Seed {
 #[derive(Clone, Copy)]
 pub(super) struct Outcome {
     pub path: Path,
-    cost: f32,
+    pub cost: f32,
     /// The sample at which the last bar ends.
     pub end: f32,
     /// The mean squared error, as a multiple of the expected one.

@@ -15,8 +15,8 @@ const RATE: usize = 1;
 /// Change of the rate per sample.
 const BEND: usize = 2;
 const PAPER: usize = 3;
-/// Change of the paper's brightness per sample.
-const SHADING: usize = 4;
+/// How far the camera's tone curve lightens half-tones: 0 if it is linear, about 0.6 for sRGB.
+const TONE: usize = 4;
 const INK: usize = 5;
 /// The blur's standard deviation, in modules.
 const BLUR: usize = 6;
@@ -33,7 +33,7 @@ const BLUR_REACH: f32 = 2.2;
 /// Sampling alone blurs by the lower figure; past the upper one no symbol can be told from another.
 const BLUR_LIMITS: (f32, f32) = (0.25, 1.8);
 /// Beyond this a narrow bar or space would all but vanish.
-const MAX_SPREAD: f32 = 0.35;
+const MAX_SPREAD: f32 = 0.4;
 /// Printing and tracking misplace each edge by about this many modules.
 const EDGE_JITTER: f32 = 0.05;
 /// Errors follow Student's t with these degrees of freedom, so that a scratch costs a bounded amount.
@@ -62,7 +62,7 @@ pub(super) struct Surprise {
 
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
-    mean: Vector,
+    pub mean: Vector,
     covariance: [Vector; STATES],
 }
 
@@ -73,7 +73,7 @@ impl Drift {
     /// For a symbol of `length` samples.
     pub fn new(prior: Prior, length: f32) -> Self {
         let bend = 0.2 / length.powf(1.5);
-        let deviations = [0.008, 0.0005, bend, 0.003, 0.0001, 0.003, 0.004, 0.002];
+        let deviations = [0.008, 0.0005, bend, 0.003, 0.0, 0.003, 0.004, 0.002];
         Self(deviations.map(|deviation| (deviation * prior.drift).powi(2)))
     }
 }
@@ -83,9 +83,17 @@ impl Camera {
     /// `scale_error` is the relative standard deviation of that guess.
     pub fn new(prior: Prior, lead: f32, length: f32, modules: f32, scale_error: f32) -> Self {
         let rate = modules / length;
-        let mean = [-(lead + 1.0) * rate, rate, 0.0, 1.0, 0.0, 0.0, prior.blur, 0.0];
-        let deviations =
-            [0.2 + 0.3 * prior.blur, scale_error * rate, 0.0, 0.08, 0.002, 0.15, 0.25 * prior.blur, 0.08];
+        let mean = [-(lead + 1.0) * rate, rate, 0.0, 1.0, 0.25, 0.0, prior.blur, 0.0];
+        let deviations = [
+            0.2 + 0.3 * prior.blur,
+            scale_error * rate,
+            0.0,
+            0.08,
+            0.25,
+            0.1 * prior.drift,
+            0.25 * prior.blur,
+            0.06 * prior.drift,
+        ];
         // Perspective narrows the modules at one end as much as it widens them at the other.
         let mut tilt = [0.0; STATES];
         tilt[RATE] = 0.06 * rate;
@@ -119,10 +127,9 @@ impl Camera {
         let step = |state: &mut Vector| {
             state[PHASE] += state[RATE];
             state[RATE] += state[BEND];
-            state[PAPER] += state[SHADING];
         };
         step(&mut self.mean);
-        for (to, from) in [(PHASE, RATE), (RATE, BEND), (PAPER, SHADING)] {
+        for (to, from) in [(PHASE, RATE), (RATE, BEND)] {
             self.covariance[to] = from_fn(|j| self.covariance[to][j] + self.covariance[from][j]);
         }
         for (i, row) in self.covariance.iter_mut().enumerate() {
@@ -135,7 +142,7 @@ impl Camera {
     pub fn observe(&mut self, sample: f32, edges: &[f32; EDGES], in_bar: bool, noise: f32) -> Surprise {
         let (expected, gradient) = self.expect(edges, in_bar);
         let mut gain = [0.0; STATES];
-        for state in [PHASE, PAPER, INK, BLUR, SPREAD] {
+        for state in [PHASE, PAPER, TONE, INK, BLUR, SPREAD] {
             gain = from_fn(|j| gain[j] + gradient[state] * self.covariance[state][j]);
         }
         let variance = noise * noise
@@ -151,13 +158,14 @@ impl Camera {
             *row = from_fn(|j| row[j] - factor * weight * gain[j]);
         }
         self.mean[BLUR] = self.mean[BLUR].clamp(BLUR_LIMITS.0, BLUR_LIMITS.1);
+        self.mean[TONE] = self.mean[TONE].clamp(-0.5, 1.0);
         self.mean[SPREAD] = self.mean[SPREAD].clamp(-MAX_SPREAD, MAX_SPREAD);
         Surprise { cost: 0.5 * (variance * tail.powi(ERROR_FREEDOM as i32 + 1)).ln(), error: error.min(9.0) }
     }
 
     /// The sample that `edges` would give, and its derivative by each state.
     fn expect(&self, edges: &[f32; EDGES], in_bar: bool) -> (f32, Vector) {
-        let [phase, _, _, paper, _, ink, blur, spread] = self.mean;
+        let [phase, _, _, paper, tone, ink, blur, spread] = self.mean;
         let newest = if in_bar { 1.0 } else { -1.0 };
         let darkens: [f32; EDGES] = from_fn(|i| if i % 2 == 0 { newest } else { -newest });
         let scale = 1.0 / (BLUR_SUPPORT * blur);
@@ -167,11 +175,13 @@ impl Camera {
         let integral = |t: f32| t * (1.0 + t * t * (-1.0 + t * t * (0.6 - t * t / 7.0)));
 
         const NORM: f32 = 35.0 / 32.0;
-        let darkness = f32::from(in_bar) + NORM * sum(from_fn(|i| darkens[i] * integral(t[i])));
-        let steepness = (ink - paper) * NORM * scale;
+        let cover = f32::from(in_bar) + NORM * sum(from_fn(|i| darkens[i] * integral(t[i])));
+        let darkness = cover - tone * cover * (1.0 - cover);
+        let steepness = (ink - paper) * (1.0 - tone * (1.0 - 2.0 * cover)) * NORM * scale;
         let mut gradient = [0.0; STATES];
         gradient[PHASE] = steepness * sum(from_fn(|i| darkens[i] * density[i]));
         gradient[PAPER] = 1.0 - darkness;
+        gradient[TONE] = (paper - ink) * cover * (1.0 - cover);
         gradient[INK] = darkness;
         gradient[BLUR] = -steepness * BLUR_SUPPORT * sum(from_fn(|i| darkens[i] * density[i] * t[i]));
         gradient[SPREAD] = steepness * sum(density);

@@ -26,8 +26,6 @@ pub(super) struct Reading {
     pub symbology: usize,
     /// Bar and space widths in modules, in the profile's order.
     pub runs: Vec<f32>,
-    /// How much more this costs than the best reading.
-    pub excess: f32,
 }
 
 #[derive(Default)]
@@ -62,7 +60,7 @@ impl Lattice {
                 match self.0[path.0 as usize] {
                     Link::Start { symbology } => {
                         runs.reverse();
-                        return Some(Reading { symbology, runs, excess });
+                        return Some(Reading { symbology, runs });
                     }
                     Link::Run { before, modules } => {
                         runs.push(modules);

@@ -11,8 +11,10 @@ mod lattice;
 
 use self::beam::{BEAM_DEPTH, Outcome, Search, Seed};
 use self::camera::{Camera, Prior};
+use self::lattice::Reading;
+use super::line::{deviation, mean};
 use super::profile::{Profile, Symbol};
-use super::runs::Span;
+use super::span::Span;
 use super::symbology::{SYMBOLOGIES, Symbology};
 use super::text;
 use crate::barcodes::{Format, Options};
@@ -22,20 +24,20 @@ use crate::barcodes::{Format, Options};
 pub(super) struct Attempt {
     prior: Prior,
     beam_width: usize,
-    /// Whether to look only for EAN and UPC, whose fixed length stands in for edges that blur has erased.
-    is_retail_only: bool,
+    /// How many bars and spaces are taken to be printed for each that the profile shows.
+    runs_per_seen: f32,
 }
 
 impl Attempt {
     /// Narrow bars are faint, but there.
     pub const SOFT: Self =
-        Self { prior: Prior { blur: 0.6, noise: 0.04, drift: 1.0 }, beam_width: 32, is_retail_only: false };
+        Self { prior: Prior { blur: 0.6, noise: 0.04, drift: 1.5 }, beam_width: 32, runs_per_seen: 1.0 };
     /// Narrow bars have run together.
     pub const BLURRED: Self =
-        Self { prior: Prior { blur: 1.1, noise: 0.02, drift: 0.7 }, beam_width: 96, is_retail_only: true };
+        Self { prior: Prior { blur: 1.1, noise: 0.03, drift: 1.8 }, beam_width: 96, runs_per_seen: 1.5 };
     /// The pack is curved, creased or shiny.
     pub const UNEVEN: Self =
-        Self { prior: Prior { blur: 0.6, noise: 0.06, drift: 3.0 }, beam_width: 64, is_retail_only: false };
+        Self { prior: Prior { blur: 0.6, noise: 0.06, drift: 3.0 }, beam_width: 64, runs_per_seen: 1.1 };
 }
 
 /// Gives every symbology 1.3 to 2 samples a module.
@@ -46,81 +48,88 @@ const MIN_SAMPLES: f32 = 120.0;
 const LEAD_SAMPLES: f32 = 2.0;
 /// The symbol may be this much longer or shorter than the span.
 const LENGTH_TOLERANCE: f32 = 0.12;
-/// Bounds the work on readings that fail their check characters.
-const MAX_READINGS: usize = 48;
+/// One end of a symbol is taken to be lit no less than this share as brightly as the other.
+const MAX_SHADING: f32 = 0.4;
+/// Bounds the work on rivals that fail their check characters.
+const MAX_RIVALS: usize = 64;
+
+// The next three were set on some 14,000 searches of blurred, cut and random bars, real and drawn.
+// Wrong readings reached an evidence of 0.6; right ones have 1.2 as a rule.
+
+/// How much less a sample must cost than the log of the profile's standard deviation.
+const MIN_EVIDENCE: f32 = 0.65;
+/// EAN-8, UPC-E and the formats without check characters are more easily imitated.
+const MIN_WEAK_EVIDENCE: f32 = 0.8;
+/// How much more any other valid reading must cost, if the fit is as close as the prior expects.
+const MIN_MARGIN: f32 = 7.0;
+/// A closer fit makes a smaller margin enough, but not below this share: errors are never independent.
+const MIN_ERROR: f32 = 0.4;
 
 /// The symbol that fills `span` of `profile`, if one explains it beyond doubt.
 pub(super) fn read(profile: &Profile, span: &Span, attempt: Attempt, options: &Options) -> Option<Symbol> {
-    let length = (span.runs as f32 * SAMPLES_PER_RUN).max(MIN_SAMPLES);
-    let step = (span.end - span.start) / length;
+    let runs = span.runs as f32 * attempt.runs_per_seen;
+    let length = (runs * SAMPLES_PER_RUN).max(MIN_SAMPLES);
+    let step = (span.to.at - span.from.at) / length;
     let samples = normalized(profile, span, step, length)?;
 
-    let wanted = SYMBOLOGIES.iter().enumerate().filter(|(_, symbology)| {
-        text::is_wanted(symbology.format, options) && is_plausible(symbology, span.runs, attempt)
-    });
-    let mut search = Search::new(wanted.map(|(index, symbology)| {
+    let seeds = SYMBOLOGIES.iter().enumerate().filter_map(|(index, symbology)| {
+        let modules = symbology.modules(runs);
+        let has_margin = span.from.margin >= symbology.quiet_modules * step.abs() * length / modules;
         let scale_error = if symbology.repeats { 0.1 } else { 0.02 * attempt.prior.drift };
-        let modules = symbology.modules(span.runs);
-        Seed {
-            symbology: index,
-            camera: Camera::new(attempt.prior, LEAD_SAMPLES, length, modules, scale_error),
-        }
-    }));
+        (has_margin && could_show(symbology, span.runs) && text::is_wanted(symbology.format, options)).then(
+            || Seed {
+                symbology: index,
+                camera: Camera::new(attempt.prior, LEAD_SAMPLES, length, modules, scale_error),
+            },
+        )
+    });
+    let mut search = Search::new(seeds);
     let outcome = search.run(&samples, LEAD_SAMPLES + length, attempt.prior, attempt.beam_width);
     let outcome = outcome?;
     let reached = outcome.end - LEAD_SAMPLES;
-    if (reached / length - 1.0).abs() > LENGTH_TOLERANCE {
+    let evidence = deviation(&samples[LEAD_SAMPLES as usize..length as usize]).ln() - outcome.cost / length;
+    if (reached / length - 1.0).abs() > LENGTH_TOLERANCE || evidence < MIN_EVIDENCE {
         return None;
     }
-    let mut symbol = verdict(&search, outcome, options)?;
-    symbol.place(span.start, span.start + reached * step);
-    profile.admit(symbol)
+    let mut symbol = unrivalled(&search, outcome, options)?;
+    symbol.place(span.from.at, span.from.at + reached * step);
+    let is_weak = symbol.format.has_weak_check() && symbol.format != Format::Ean13;
+    profile.admit(symbol).filter(|_| !is_weak || evidence > MIN_WEAK_EVIDENCE)
 }
 
-/// Whether a symbol of this kind could show as `runs` bars and spaces.
-fn is_plausible(symbology: &Symbology, runs: usize, attempt: Attempt) -> bool {
-    if symbology.repeats {
-        return !attempt.is_retail_only;
-    }
+/// Whether a symbol of this kind could show as `runs` bars and spaces: blur merges them, dirt splits a few.
+fn could_show(symbology: &Symbology, runs: usize) -> bool {
     let printed: usize = symbology.slots.iter().map(|slot| slot[0].len()).sum();
-    (printed / 3..printed + printed / 4).contains(&runs)
+    symbology.repeats || (printed / 4..printed + printed / 4).contains(&runs)
 }
 
-/// The span and its margins, resampled, with paper at 1 and ink at 0.
+/// The span and its margins, resampled and evenly lit, with paper at 1 and ink at 0.
 fn normalized(profile: &Profile, span: &Span, step: f32, length: f32) -> Option<Vec<f32>> {
-    let count = (2.0 * LEAD_SAMPLES + length * (1.0 + LENGTH_TOLERANCE)) as usize;
-    let mut samples = profile.resampled(span.start - LEAD_SAMPLES * step, step, count, span.paper);
+    let count = (4.0 * LEAD_SAMPLES + length * (1.0 + LENGTH_TOLERANCE)) as usize;
+    let outside = [span.from.paper, span.to.paper];
+    let mut samples = profile.resampled(span.from.at - LEAD_SAMPLES * step, step, count, outside);
+    // The quiet zones of light bars are too dark to show the lighting.
+    let paper = span.from.paper;
+    let shading =
+        if span.polarity > 0.0 { (span.to.paper / paper).clamp(MAX_SHADING, 1.0 / MAX_SHADING) } else { 1.0 };
+    for (index, sample) in samples.iter_mut().enumerate() {
+        *sample /= 1.0 + (shading - 1.0) * (index as f32 / length).min(1.0);
+    }
     // Bars cover about half of any stretch, however blurred they are.
-    let first_part = &samples[LEAD_SAMPLES as usize..][..MIN_SAMPLES as usize / 3];
-    let contrast = 2.0 * (span.paper - first_part.iter().sum::<f32>() / first_part.len() as f32);
-    samples.iter_mut().for_each(|sample| *sample = 1.0 + (*sample - span.paper) / contrast);
+    let contrast = 2.0 * (paper - mean(&samples[LEAD_SAMPLES as usize..][..MIN_SAMPLES as usize / 2]));
+    samples.iter_mut().for_each(|sample| *sample = 1.0 + (*sample - paper) / contrast);
     (contrast * span.polarity > 0.0).then_some(samples)
 }
 
-/// The cheapest reading that passes its check characters, unless it has a rival.
-fn verdict(search: &Search, outcome: Outcome, options: &Options) -> Option<Symbol> {
-    // Costs assume the prior's noise. A closer fit makes the same gap mean more, and a worse one less.
-    let unit = outcome.error.max(0.3);
-    let margin = 8.0 * unit;
-    let mut found: Option<(Symbol, f32)> = None;
-    for (count, reading) in search.lattice.readings(outcome.path, BEAM_DEPTH).enumerate() {
-        let symbology = &SYMBOLOGIES[reading.symbology];
-        let limit = found.as_ref().map_or(2.0 * unit, |(_, excess)| excess + margin);
-        if reading.excess > limit {
-            break;
-        }
-        if count == MAX_READINGS {
-            return None;
-        }
-        let symbol = text::read(symbology, &reading.runs, options);
-        match (&found, symbol) {
-            (Some((first, _)), Some(rival)) if first.payload != rival.payload => return None,
-            (None, Some(symbol)) if count == 0 || symbology.format == Format::Ean13 => {
-                found = Some((symbol, reading.excess));
-            }
-            (None, Some(_)) => return None,
-            _ => {}
-        }
-    }
-    found.filter(|_| outcome.error < 1.5).map(|(symbol, _)| symbol)
+/// The cheapest reading, if it passes its check characters and no other that does comes close.
+///
+/// The check characters never choose the reading: one that they had picked would be unchecked.
+fn unrivalled(search: &Search, outcome: Outcome, options: &Options) -> Option<Symbol> {
+    let margin = (MIN_MARGIN * outcome.error.max(MIN_ERROR)).min(BEAM_DEPTH);
+    let mut readings = search.lattice.readings(outcome.path, margin);
+    let read = |reading: Reading| text::read(&SYMBOLOGIES[reading.symbology], &reading.runs, options);
+    let best = read(readings.next()?)?;
+    let has_rival =
+        readings.by_ref().take(MAX_RIVALS).filter_map(read).any(|rival| rival.payload != best.payload);
+    (!has_rival && readings.next().is_none()).then_some(best)
 }

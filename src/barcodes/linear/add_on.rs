@@ -1,0 +1,61 @@
+//! The two or five digits printed after an EAN or UPC.
+
+use std::ops::Range;
+
+use super::profile::{Profile, Symbol};
+use super::runs::{COARSE_SWING, Runs};
+use super::sharp::{MAX_DOUBT, sharpened_runs};
+use super::snap::snap;
+use super::symbology::ADD_ONS;
+use super::text;
+use crate::barcodes::Format;
+
+/// The standard puts an add-on 7 to 12 modules after its symbol.
+const GAP_MODULES: Range<f32> = 5.0..14.0;
+/// A five-digit add-on and its quiet zone.
+const LONGEST_MODULES: f32 = 52.0;
+/// The opening guard has 4 modules.
+const GUARD_MODULES: Range<f32> = 3.0..5.2;
+
+pub(super) enum AddOn {
+    Digits(String),
+    /// One seems to begin, and may reach to this column, beyond the strip.
+    CutOff {
+        end: f32,
+    },
+}
+
+/// What follows `symbol` on the profile.
+pub(super) fn read(symbol: &Symbol, profile: &Profile, runs: &Runs) -> Option<AddOn> {
+    if !matches!(symbol.format, Format::Ean13 | Format::Ean8 | Format::UpcE) {
+        return None;
+    }
+    let (module, is_forward) = (symbol.module(), symbol.start < symbol.end);
+    let end = symbol.end - profile.first_column as f32;
+    let end = if is_forward { end } else { profile.length() - end };
+    // Runs in reading order, with the edge at which the add-on's guard begins.
+    let guarded = |runs: Runs| {
+        let runs = if is_forward { runs } else { runs.mirrored() };
+        let first = runs.edges.partition_point(|&edge| edge < end + GAP_MODULES.start * module);
+        let [from, _, _, to] = *runs.edges[first..].first_chunk()?;
+        let fits =
+            GAP_MODULES.contains(&((from - end) / module)) && GUARD_MODULES.contains(&((to - from) / module));
+        fits.then_some((runs, first))
+    };
+    let digits = |(runs, first): &(Runs, usize)| {
+        ADD_ONS.iter().find_map(|add_on| {
+            let snapped =
+                snap(runs, &runs.widths(), *first, add_on).filter(|snapped| snapped.doubt < MAX_DOUBT)?;
+            // Five digits that the picture's edge cuts short must not pass for two.
+            let room = profile.length() - runs.edges[first + snapped.runs.len()];
+            text::read_add_on(&snapped.runs).filter(|digits| digits.len() == 5 || room > 2.0 * module)
+        })
+    };
+    let ways = [runs.clone(), sharpened_runs(profile, runs), Runs::new(profile, COARSE_SWING)];
+    let ways: Vec<_> = ways.into_iter().filter_map(guarded).collect();
+    ways.iter().find_map(digits).map(AddOn::Digits).or_else(|| {
+        let reach = ways.first().map(|(runs, first)| runs.edges[*first] - end)? + LONGEST_MODULES * module;
+        let is_cut_off = end + reach > profile.length() && !profile.meets_frame[usize::from(is_forward)];
+        is_cut_off.then(|| AddOn::CutOff { end: symbol.end + if is_forward { reach } else { -reach } })
+    })
+}

@@ -1,0 +1,122 @@
+//! Finds the stretches of a profile that quiet zones enclose, when blur leaves that in doubt.
+
+use super::profile::Profile;
+use super::runs::{MIN_RUNS, NEIGHBOURS, Runs};
+
+/// No space in a symbol is this many mean runs wide.
+const SURE_MARGIN_RATIO: f32 = 3.2;
+/// Spaces are up to this many mean runs wide.
+const WIDEST_RUN_RATIO: f32 = 2.5;
+/// The least evidence of a quiet zone that is followed up, in mean runs of width.
+const MIN_QUIETNESS: f32 = 1.3;
+/// Hardly any span that scores less is ever read.
+const MIN_SCORE: f32 = 1.5;
+/// How many ends are paired on each side: the quietest.
+const MAX_ENDS: usize = 6;
+
+/// Where bars meet a quiet zone.
+#[derive(Clone, Copy)]
+pub(super) struct End {
+    /// The position on the profile.
+    pub at: f32,
+    /// The quiet zone's brightness and width.
+    pub paper: f32,
+    pub margin: f32,
+}
+
+/// A stretch of a profile that may be one symbol.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub from: End,
+    pub to: End,
+    pub runs: usize,
+    /// 1 for dark bars on light, -1 for light bars on dark.
+    pub polarity: f32,
+    /// Above 0 when both margins stand out from the runs between them.
+    pub score: f32,
+}
+
+impl Span {
+    /// The same stretch, to be read from its other end.
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, ..self }
+    }
+
+    /// Whether the blur model would make the same of both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let half_run = (self.to.at - self.from.at).abs() / self.runs as f32 / 2.0;
+        (self.from.at - other.from.at).abs().max((self.to.at - other.to.at).abs()) < half_run
+    }
+}
+
+/// The stretches around the middle of the region that look most like one symbol, best first.
+pub(super) fn spans(profile: &Profile, runs: &Runs) -> Vec<Span> {
+    let centre = (profile.region.start + profile.region.end) as f32 / 2.0;
+    let (widths, closings) = (runs.widths(), openings(&runs.mirrored(), profile.length() - centre));
+    let mut found = Vec::new();
+    for (first, quiet_before) in openings(runs, centre) {
+        for (last, quiet_after) in closings.iter().map(|&(edge, quietness)| (runs.count() - edge, quietness))
+        {
+            if last < first + MIN_RUNS || (last - first) % 2 == 0 {
+                continue;
+            }
+            let widest =
+                widths[first..last].iter().copied().fold(0.0, f32::max) / runs.mean_width(first, last);
+            let inverted = f32::from(!runs.is_dark(first));
+            let length = ((last - first) as f32 / 50.0).ln();
+            let score = quiet_before + quiet_after + 1.5 * length
+                - 2.0 * (widest - WIDEST_RUN_RATIO).max(0.0)
+                - inverted
+                - 2.0;
+            found.push((score, first, last));
+        }
+    }
+    found.retain(|&(score, ..)| score > MIN_SCORE);
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut spans: Vec<Span> =
+        found.into_iter().take(MAX_ENDS).map(|(score, first, last)| span(runs, first, last, score)).collect();
+    spans
+}
+
+/// The edges before `centre` at which a symbol most likely begins, with their quietness.
+fn openings(runs: &Runs, centre: f32) -> Vec<(usize, f32)> {
+    let edges = runs.starts().take_while(|&edge| runs.edges[edge] < centre);
+    let mut openings: Vec<_> = edges.map(|edge| (edge, quietness(runs, edge))).collect();
+    openings.retain(|&(_, quietness)| quietness > MIN_QUIETNESS);
+    openings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    openings.truncate(MAX_ENDS);
+    openings
+}
+
+/// How much the run before `edge` looks like a quiet zone: its width in mean runs, and other signs
+/// counted in the same unit.
+fn quietness(runs: &Runs, edge: usize) -> f32 {
+    let ratio = runs.margin_ratio(edge).min(SURE_MARGIN_RATIO);
+    if edge == 0 {
+        return ratio / 2.0;
+    }
+    // Blur greys the spaces of a symbol, but not its quiet zone.
+    let sign = if runs.is_dark(edge) { 1.0 } else { -1.0 };
+    let levels = runs.levels[edge..][..NEIGHBOURS].iter().map(|level| level * sign);
+    let (darkest, lightest) =
+        levels.fold((f32::MAX, f32::MIN), |(low, high), level| (low.min(level), high.max(level)));
+    let brighter = ((runs.levels[edge - 1] * sign - lightest) / (lightest - darkest)).clamp(-0.5, 0.4);
+    // A narrow margin is still one if the label ends there.
+    let mean = runs.mean_width(edge, edge + NEIGHBOURS);
+    let ends_label = runs.margin_before(edge - 1) > SURE_MARGIN_RATIO * mean && ratio > 0.6;
+    // The quiet zone of a dark symbol on a dark pack is no light symbol's first bar.
+    let too_wide =
+        if runs.is_dark(edge) { 0.0 } else { (runs.mean_width(edge, edge + 1) / mean - 1.3).max(0.0) };
+    (ratio + 1.3 * f32::from(ends_label)).min(SURE_MARGIN_RATIO) + 2.5 * brighter - 2.0 * too_wide
+}
+
+fn span(runs: &Runs, first: usize, last: usize, score: f32) -> Span {
+    let polarity = if runs.is_dark(first) { 1.0 } else { -1.0 };
+    let end = |edge: usize, paper, margin| End { at: runs.edges[edge], paper, margin };
+    // Where the picture has no margin, the nearest space shows the paper.
+    let before = runs.levels[if first == 0 { 1 } else { first - 1 }];
+    let after = runs.levels[if last == runs.count() { last - 2 } else { last }];
+    let from = end(first, before, runs.margin_before(first));
+    let to = end(last, after, runs.margin_after(last));
+    Span { from, to, runs: last - first, polarity, score }
+}
