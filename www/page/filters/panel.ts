@@ -1,4 +1,73 @@
-import { h } from "../dom.js";
+/** The Filters tab: a live chain editor, with a histogram and a before/after split. */
+import { Filters } from "../../lib/filters.js";
+import { button, download, h, messageOf, useStyles } from "../dom.js";
 import type { CreatePanel } from "../panel.js";
+import { BACKEND } from "../shell/backend.js";
+import { Stored } from "../stored.js";
+import { Editor } from "./editor.js";
+import { Histogram } from "./histogram.js";
+import { Preview } from "./preview.js";
 
-export const createPanel: CreatePanel = () => ({ element: h("div"), jobs: () => undefined });
+const PRESETS = {
+  Cartoon: "cartoon",
+  Canny: "gray | gaussian sigma=1 | canny low=25 high=70",
+  Corners: "harris",
+  Upscale: "video_scale",
+  Document: "adaptive_threshold size=31 offset=12 | median",
+  "Find red": "color_range | open",
+  Glow: "bloom | sepia amount=0.4",
+  "Own shader": "wgsl",
+};
+
+function parseText(data: unknown): string {
+  if (typeof data !== "string") throw new TypeError("not a chain");
+  return data;
+}
+
+async function toPng(pixels: ImageData): Promise<Blob> {
+  const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+  canvas.getContext("2d")?.putImageData(pixels, 0, 0);
+  return canvas.convertToBlob();
+}
+
+export const createPanel: CreatePanel = (shell) => {
+  useStyles(new URL("./panel.css", import.meta.url));
+  const saved = new Stored("filters", { version: 1, empty: PRESETS.Cartoon, parse: parseText }, shell.say);
+  const problem = h("p", { className: "error", role: "status" });
+  const report = (error?: unknown) => {
+    // A compiler goes on to quote the code, which is in sight anyway.
+    problem.textContent = error === undefined ? "" : messageOf(error).replace(/\n.*/s, "");
+  };
+  const histogram = new Histogram();
+  const preview = new Preview({ onHistogram: (counts) => histogram.draw(counts), onOutcome: report });
+  const element = h("div", { className: "stack filters" }, histogram.element, problem);
+
+  async function start(): Promise<void> {
+    const filters = await Filters.create({ backend: BACKEND === "cpu" ? "auto" : BACKEND });
+    const onChange = (text: string) => {
+      saved.value = text;
+      preview.apply(filters, text);
+    };
+    const editor = new Editor(filters, onChange, report);
+    async function save(): Promise<void> {
+      if (!shell.media) return shell.say("Start the camera or choose a picture first.");
+      download("filtered.png", await toPng(await filters.read(shell.media, saved.value)));
+    }
+    const presets = Object.entries(PRESETS).map(([name, text]) => button(name, () => editor.load(text)));
+    element.prepend(h("div", { className: "row presets" }, ...presets));
+    element.append(
+      editor.element,
+      button("Save picture", () => save().catch(report)),
+    );
+    await editor.load(saved.value);
+  }
+  start().catch(report);
+
+  return {
+    element,
+    layer: preview.element,
+    jobs: () => undefined,
+    onShow: () => preview.show(shell.media),
+    onHide: () => preview.show(undefined),
+  };
+};
