@@ -30,6 +30,13 @@ mod tracking;
 #[cfg(target_family = "wasm")]
 mod web;
 
+/// Runs the docs' Rust snippets as tests.
+#[cfg(doctest)]
+mod docs {
+    #[doc = include_str!("../docs/rust.md")]
+    struct Rust;
+}
+
 pub use futures_lite::future::block_on;
 pub use glam;
 #[cfg(feature = "vision")]

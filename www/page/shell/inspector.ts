@@ -38,7 +38,9 @@ export function addInspector(viewer: Viewer): void {
       const view = views.get(name) ?? stageView(name);
       views.set(name, view);
       // The open tab may have taken the image.
-      if (image?.width) view.context?.transferFromImageBitmap(image);
+      if (!image?.width || !view.context) continue;
+      Object.assign(view.context.canvas, { width: image.width, height: image.height });
+      view.context.transferFromImageBitmap(image);
     }
     if (result.timing.quality && performance.now() - figuresAt < FIGURES_INTERVAL_MS) return;
     figuresAt = performance.now();
