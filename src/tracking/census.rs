@@ -16,7 +16,8 @@ struct Counted<T> {
     sighting: T,
     /// Where it lies in the present frame's pixels, which may be far outside the frame.
     center: Vec2,
-    track_id: u32,
+    /// The track that last showed it.
+    track_id: Option<u32>,
     /// The map that it is on.
     map: u64,
 }
@@ -55,7 +56,7 @@ impl<T: Sighting> Census<T> {
             self.join(map, shift);
         }
 
-        let in_sight: Vec<u32> = tracker.visible().map(Track::id).collect();
+        let in_sight: Vec<_> = tracker.visible().map(|track| Some(track.id())).collect();
         let distance = |stranger: usize, index: usize| {
             let (object, track) = (&self.objects[index], strangers[stranger]);
             // If no map is found, the camera is taken not to have moved.
@@ -66,7 +67,7 @@ impl<T: Sighting> Census<T> {
         };
         let mut new = Vec::new();
         for (track, known) in strangers.iter().zip(pair_up(strangers.len(), self.objects.len(), distance)) {
-            let (sighting, track_id) = (track.sighting().clone(), track.id());
+            let (sighting, track_id) = (track.sighting().clone(), Some(track.id()));
             let object = Counted { sighting, center: center(track), track_id, map: self.map };
             if let Some(index) = known {
                 self.objects[index] = object;
@@ -79,16 +80,27 @@ impl<T: Sighting> Census<T> {
         new
     }
 
-    /// Counted objects that have just been read show how far the camera's measured motion is off.
+    /// Counted objects in sight show how far the camera's measured motion is off.
     fn correct_drift(&mut self, tracker: &Tracker<T>) {
-        let anchors: Vec<_> =
-            tracker.just_read().filter_map(|t| Some((self.index_of(t)?, center(t)))).collect();
-        let Some(map) = anchors.iter().map(|&(index, _)| self.objects[index].map).min() else { return };
-        let on_map =
-            anchors.iter().map(|&(index, seen)| (&self.objects[index], seen)).filter(|(o, _)| o.map == map);
-        self.join(map, median(on_map.map(|(object, seen)| seen - object.center)).unwrap_or_default());
-        for (index, seen) in anchors {
-            self.objects[index].center = seen;
+        let counted: Vec<_> =
+            tracker.visible().filter_map(|track| Some((self.index_of(track)?, track))).collect();
+        let anchors = || counted.iter().filter(|(_, track)| !track.has_jumped);
+        if let Some(map) = anchors().map(|&(index, _)| self.objects[index].map).min() {
+            let on_map =
+                anchors().map(|&(index, track)| (&self.objects[index], track)).filter(|(o, _)| o.map == map);
+            self.join(
+                map,
+                median(on_map.map(|(object, track)| center(track) - object.center)).unwrap_or_default(),
+            );
+        }
+        for &(index, track) in &counted {
+            let is_here = |object: &Counted<T>| object.distance_to(track, Vec2::ZERO).is_some();
+            // A jump onto another counted object was a jump to an identical product.
+            if track.has_jumped && self.objects.iter().any(is_here) {
+                self.objects[index].track_id = None;
+            } else {
+                (self.objects[index].center, self.objects[index].map) = (center(track), self.map);
+            }
         }
     }
 
@@ -119,7 +131,7 @@ impl<T: Sighting> Census<T> {
     }
 
     fn index_of(&self, track: &Track<T>) -> Option<usize> {
-        self.objects.iter().rposition(|object| object.track_id == track.id())
+        self.objects.iter().rposition(|object| object.track_id == Some(track.id()))
     }
 
     fn lost_like(&self, track: &Track<T>) -> impl Iterator<Item = &Counted<T>> {

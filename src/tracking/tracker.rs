@@ -40,6 +40,8 @@ pub struct Track<T: Sighting> {
     look: Option<Look>,
     /// Whether it was read in this frame, or still looks as it did when it was.
     is_visible: bool,
+    /// Whether it was read in this frame far from where it was expected.
+    pub(super) has_jumped: bool,
     has_entered: bool,
     reads: u32,
     read_at: (u64, f64),
@@ -84,7 +86,12 @@ impl<T: Sighting> Tracker<T> {
 
     /// Takes in the frame's sightings. New tracks get the ids after `last_id`.
     pub fn observe(&mut self, now: Moment, sightings: Vec<T>, last_id: &mut u32) -> Changes<T> {
-        let distance = |seen: usize, track: usize| self.tracks[track].distance_to(&sightings[seen], now);
+        let reaches: Vec<f32> = self.tracks.iter().map(|track| self.reach(track, now)).collect();
+        let distance = |seen: usize, index: usize| {
+            let (sighting, track) = (&sightings[seen], &self.tracks[index]);
+            Some(track.distance_to(sighting))
+                .filter(|&d| d <= reaches[index] && track.sighting.reads_as(sighting))
+        };
         let partners = pair_up(sightings.len(), self.tracks.len(), distance);
         for (sighting, partner) in sightings.into_iter().zip(partners) {
             let index = partner.unwrap_or_else(|| {
@@ -119,6 +126,15 @@ impl<T: Sighting> Tracker<T> {
         Changes { entered, left }
     }
 
+    /// An object that is not where it was expected may have jumped. But one that has slid out of the
+    /// frame, or has identical neighbours, must not be taken for the next product on the shelf.
+    fn reach(&self, track: &Track<T>, now: Moment) -> f32 {
+        let is_missing =
+            !track.is_visible && track.sighting.corners().0.iter().all(|&corner| is_inside(corner, now));
+        let alike = self.tracks.iter().filter(|other| other.sighting.reads_as(&track.sighting));
+        if is_missing && alike.count() == 1 { FAR } else { NEAR }
+    }
+
     /// The objects that have entered and are in sight.
     pub fn visible(&self) -> impl Iterator<Item = &Track<T>> {
         self.tracks.iter().filter(|track| track.has_entered && track.is_visible)
@@ -138,6 +154,7 @@ impl<T: Sighting> Track<T> {
             memory: Default::default(),
             look: None,
             is_visible: false,
+            has_jumped: false,
             has_entered: false,
             reads: 0,
             read_at: (0, 0.0),
@@ -174,23 +191,21 @@ impl<T: Sighting> Track<T> {
         let best = own.into_iter().chain([carried]).filter_map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
         let found =
             best.filter(|&(likeness, quad)| likeness >= MIN_LIKENESS && is_inside(quad.center(), now));
-        self.is_visible = found.is_some();
+        (self.is_visible, self.has_jumped) = (found.is_some(), false);
         if self.is_visible {
             self.visible_at = now.seconds;
         }
         self.sighting.place(found.map_or(carried, |(_, quad)| quad), self.id);
     }
 
-    fn distance_to(&self, sighting: &T, now: Moment) -> Option<f32> {
+    /// How far `sighting` is from where the object is expected, in the object's longer sides.
+    fn distance_to(&self, sighting: &T) -> f32 {
         let expected = self.sighting.corners();
-        // What has slid out of the frame is not the identical product that slides in beside it.
-        let has_jumped = !self.is_visible && expected.0.iter().all(|&corner| is_inside(corner, now));
-        let reach = if has_jumped { FAR } else { NEAR } * expected.size().max_element();
-        let distance = expected.center().distance(sighting.corners().center());
-        (distance <= reach && self.sighting.reads_as(sighting)).then_some(distance)
+        expected.center().distance(sighting.corners().center()) / expected.size().max_element()
     }
 
     fn read(&mut self, mut sighting: T, frame: u64, now: Moment) {
+        self.has_jumped = self.distance_to(&sighting) > NEAR;
         sighting.refine(&self.sighting, &mut self.memory, now.seconds);
         sighting.place(sighting.corners(), self.id);
         self.look = now.thumbnail.map(|thumbnail| thumbnail.look(&sighting.corners()));
