@@ -34,7 +34,7 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
             }
         }
     }
-    guesses.sort_by(|a, b| b.0.total_cmp(&a.0));
+    guesses.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let found = guesses.into_iter().take(2).find_map(|(_, mode, axes)| {
         let anchors = vec![surroundings.anchor(axes, mode.side() / 2)];
         let placement = Placement { size: IVec2::splat(mode.side()), anchors, is_inverted };

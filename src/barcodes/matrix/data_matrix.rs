@@ -97,9 +97,8 @@ fn borders(modules: &Grid) -> Vec<Border> {
     let mut borders = Vec::new();
     let width = modules.size.x as usize;
     for index in width..modules.values.len() - width {
-        let level = modules.values[index];
-        let rises =
-            [index - 1, index - width, index + 1, index + width].map(|beside| level - modules.values[beside]);
+        let rise = |beside: usize| modules.values[index] - modules.values[beside];
+        let rises = [rise(index - 1), rise(index - width), rise(index + 1), rise(index + width)];
         for (turn, &axes) in ORIENTATIONS[..4].iter().enumerate() {
             // The L's corner stands out from the modules to its left and below it.
             let (left, below) = (rises[turn], rises[(turn + 3) % 4]);
@@ -109,7 +108,7 @@ fn borders(modules: &Grid) -> Vec<Border> {
             }
         }
     }
-    borders.sort_by(|a, b| b.fit.total_cmp(&a.fit));
+    borders.sort_unstable_by(|a, b| b.fit.total_cmp(&a.fit));
     borders
 }
 

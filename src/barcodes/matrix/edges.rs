@@ -26,8 +26,8 @@ pub fn for_each_edge(profile: &[f32], min_step: f32, mut visit: impl FnMut(Edge)
         let batch = &profile[first..profile.len().min(first + BATCH + 4)];
         let mut peaks = 0;
         for (i, near) in batch.windows(8).enumerate().step_by(4) {
-            let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|shift| Vec4::from_slice(&near[shift..]));
-            let (before, step, after) = (c - a, d - b, e - c);
+            let step_from = |at: usize| Vec4::from_slice(&near[at + 2..]) - Vec4::from_slice(&near[at..]);
+            let (before, step, after) = (step_from(0), step_from(1), step_from(2));
             let is_peak = step.abs().cmpgt(Vec4::splat(min_step))
                 & (step * (step - before)).cmpge(Vec4::ZERO)
                 & (step * (step - after)).cmpgt(Vec4::ZERO);

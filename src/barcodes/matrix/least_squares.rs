@@ -18,12 +18,12 @@ impl<const N: usize> LeastSquares<N> {
     }
 
     /// Observes that `terms`, times the unknowns, add up to `value`.
+    #[inline]
     pub fn add(&mut self, terms: [f32; N], value: f32, weight: f32) {
-        let terms = terms.map(f64::from);
         for ((row, target), term) in self.normal.iter_mut().zip(&mut self.target).zip(terms) {
-            let weighted = term * f64::from(weight);
+            let weighted = f64::from(term * weight);
             *target += weighted * f64::from(value);
-            row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += weighted * other);
+            row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += weighted * f64::from(other));
         }
     }
 

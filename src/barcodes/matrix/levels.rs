@@ -38,7 +38,7 @@ pub fn normalized(darkness: &Grid, radius: usize) -> Grid {
 pub fn sharpened(levels: &Grid) -> Grid {
     let (width, mut result) = (levels.size.x as usize, levels.clone());
     for i in width..levels.values.len().saturating_sub(width) {
-        let around: f32 = [i - width, i - 1, i + 1, i + width].map(|j| levels.values[j]).iter().sum();
+        let around: f32 = [i - width, i - 1, i + 1, i + width].iter().map(|&j| levels.values[j]).sum();
         result.values[i] -= TYPICAL_LEAK * around;
     }
     result
@@ -50,16 +50,23 @@ pub fn sharpened(levels: &Grid) -> Grid {
 pub fn deblurred(levels: &Grid) -> Grid {
     /// Each sweep commits harder than the last, so that doubtful modules wait for their neighbours.
     const FIRMNESS: [[f32; 3]; 2] = [[1.0, 1.3, 1.6], [1.6, 2.2, 3.0]];
+    const FITTED_MODULES: usize = 600;
     let width = levels.size.x as usize;
     let inner = width + 1..levels.values.len().saturating_sub(width + 1);
-    let around = |i: usize| -> [usize; 9] { std::array::from_fn(|k| i + k / 3 * width + k % 3 - width - 1) };
+    let around = |i: usize| {
+        let (above, below) = (i - width, i + width);
+        [above - 1, above, above + 1, i - 1, i, i + 1, below - 1, below, below + 1]
+    };
     let mut bits = sharpened(levels);
     bits.values.iter_mut().for_each(|bit| *bit = (3.0 * *bit).clamp(-1.0, 1.0));
 
     for sweeps in FIRMNESS {
         let mut fit = LeastSquares::new([1.0; 9]);
-        for i in inner.clone() {
-            fit.add(around(i).map(|j| bits.values[j].signum()), levels.values[i], 1.0);
+        // A sample of the modules is enough for nine numbers.
+        for i in inner.clone().step_by(1 + inner.len() / FITTED_MODULES) {
+            let mut signs = [0.0; 9];
+            signs.iter_mut().zip(around(i)).for_each(|(sign, j)| *sign = 1.0_f32.copysign(bits.values[j]));
+            fit.add(signs, levels.values[i], 1.0);
         }
         let Some(blur) = fit.solve() else { break };
         let energy = blur.iter().map(|tap| tap * tap).sum::<f32>().max(f32::EPSILON);

@@ -37,7 +37,7 @@ const MIN_ORIENTATION_FIT: f32 = 0.75;
 
 /// Reads the MaxiCode around `bullseye`.
 pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
-    const RADII: [f32; 4] = [8.0, 11.0, 15.0, 22.0];
+    const RADII: [f32; 5] = [7.5, 9.5, 12.0, 15.0, 22.0];
     let ink = if bullseye.is_core_dark { -1.0 } else { 1.0 };
     for upright in orientations(picture, bullseye, ink).into_iter().take(2) {
         let map =
@@ -90,14 +90,14 @@ fn orientations(picture: &Picture, bullseye: &Target, ink: f32) -> Vec<Affine2> 
         maps.map(|map| (fit(bullseye.frame * map), bullseye.frame * map)).max_by(|a, b| a.0.total_cmp(&b.0))
     };
     let mut found: Vec<_> = [1.0, -1.0].into_iter().filter_map(best_of).collect();
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     found.into_iter().filter(|&(fit, _)| fit > MIN_ORIENTATION_FIT).map(|(_, map)| map).collect()
 }
 
 /// Nudges each of the map's eight entries while that sharpens the hexagons within `radius`.
 fn climb(picture: &Picture, mut map: Homography, radius: f32) -> Homography {
     /// How far each round's nudges move the outermost hexagons.
-    const NUDGES: [f32; 4] = [0.25, 0.25, 0.12, 0.12];
+    const NUDGES: [f32; 4] = [0.2, 0.2, 0.1, 0.1];
     let all = (0..SIZE.y).flat_map(|y| (0..SIZE.x - y % 2).map(move |x| place(ivec2(x, y))));
     let places: Vec<Vec2> = all.filter(|at| (BULLSEYE_RADIUS..radius).contains(&at.length())).collect();
     // Differences between neighbours, unlike levels, ignore the lighting.

@@ -35,7 +35,7 @@ use crate::gpu::Result;
 /// A region holds few codes that need a crop of their own; more leads than this are a texture's.
 const MOST_LEADS: usize = 4;
 /// A region that scores this much is taken for a code even where a glance finds no sign of one.
-const CONVINCING_SCORE: f32 = 0.5;
+const CONVINCING_SCORE: f32 = 0.45;
 /// Fine print in a larger crop is not worth nine times its pixels.
 const MOST_TRIPLED_PIXELS: usize = 400 * 400;
 
@@ -71,8 +71,8 @@ pub(super) async fn read(
         }
         windows = next;
     }
-    let is_hopeless = |&index: &usize| !is_promising[index] && !Window::is_small(&regions[index]);
-    Ok(Reading { barcodes: reader.barcodes, hopeless: (0..regions.len()).filter(is_hopeless).collect() })
+    // No sign is missing so surely that a second look would be wasted: blur hides them all.
+    Ok(Reading { barcodes: reader.barcodes, hopeless: Vec::new() })
 }
 
 /// Reads the 2D codes anywhere in `gray` without a GPU, at every scale.
@@ -119,9 +119,12 @@ impl Reader<'_> {
         to_frame: Affine2,
     ) -> (Vec<Lead>, Option<Lead>) {
         let (from_frame, reduction) = (to_frame.inverse(), to_frame.matrix2.x_axis.length());
-        let focus = window.focus.map(|at| from_frame.transform_point2(at));
-        let findings =
-            Search { picture, focus, kind: window.kind, options: self.options, depth: self.depth }.run();
+        let in_crop = |corners: &Quad| corners.map(|at| from_frame.transform_point2(at));
+        let (focus, whole) = (in_crop(&window.focus), Quad::rectangle(Vec2::ZERO, picture.size()));
+        let known =
+            self.barcodes.iter().map(|code| in_crop(&code.corners)).filter(|code| code.coincides(&whole));
+        let findings = Search { picture, focus, kind: window.kind, options: self.options, depth: self.depth }
+            .run(known.collect());
         let in_frame = |corners: Quad| corners.map(|at| to_frame.transform_point2(at));
         for symbol in findings.symbols {
             let code = symbol.payload.at(clockwise(in_frame(symbol.corners)));
@@ -133,12 +136,15 @@ impl Reader<'_> {
                 self.barcodes.push(code);
             }
         }
-        let unread = |lead: Lead| {
-            let lead = Lead { corners: in_frame(lead.corners), module_px: lead.module_px * reduction };
-            (!self.has_read(&lead.corners)).then_some(lead)
-        };
-        let fine = findings.fine_module_px.map(|module_px| Lead { corners: focus, module_px });
-        (findings.leads.into_iter().filter_map(unread).collect(), fine.and_then(unread))
+        let lead_in_frame =
+            |lead: Lead| Lead { corners: in_frame(lead.corners), module_px: lead.module_px * reduction };
+        let is_unread =
+            |lead: &Lead| !self.barcodes.iter().any(|code| code.corners.contains(lead.corners.center()));
+        let fine = findings.fine_module_px.map(|module_px| lead_in_frame(Lead { corners: focus, module_px }));
+        (
+            findings.leads.into_iter().map(lead_in_frame).filter(is_unread).collect(),
+            fine.filter(|lead| !self.has_read(&lead.corners)),
+        )
     }
 
     /// Whether codes that were read take up most of `area`.

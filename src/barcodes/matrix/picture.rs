@@ -72,13 +72,12 @@ impl Picture {
         let (mut levels, mut columns) = (Vec::with_capacity(self.levels.len()), vec![0; self.width + 4]);
         let binomial = |[a, b, c, d, e]: [u16; 5]| a + e + 4 * (b + d) + 6 * c;
         for y in 0..self.height {
-            let rows = self.rows_around(y);
+            let [a, b, c, d, e] = self.rows_around(y);
             for (x, column) in columns[2..self.width + 2].iter_mut().enumerate() {
-                *column =
-                    binomial([rows[0][x], rows[1][x], rows[2][x], rows[3][x], rows[4][x]].map(u16::from));
+                *column = binomial([a[x].into(), b[x].into(), c[x].into(), d[x].into(), e[x].into()]);
             }
             extend_ends(&mut columns);
-            levels.extend(columns.windows(5).zip(rows[2]).map(|(near, &pixel)| {
+            levels.extend(columns.windows(5).zip(c).map(|(near, &pixel)| {
                 let detail =
                     i16::from(pixel) - (binomial([near[0], near[1], near[2], near[3], near[4]]) >> 8) as i16;
                 (i16::from(pixel) + GAIN * detail).clamp(0, 255) as u8
@@ -99,8 +98,8 @@ impl Picture {
             }
             extend_ends(&mut columns);
             for near in columns.windows(5) {
-                let sums = KERNELS.map(|across| (0..5).map(|tap| across[tap] * near[tap]).sum::<i32>());
-                levels.extend(sums.map(|sum| (sum / (27 * 27)).clamp(0, 255) as u8));
+                let sum = |across: &[i32; 5]| (0..5).map(|tap| across[tap] * near[tap]).sum::<i32>();
+                levels.extend(KERNELS.iter().map(|across| (sum(across) / (27 * 27)).clamp(0, 255) as u8));
             }
         }
         Self(Plane { width: 3 * self.width, height: 3 * self.height, levels })

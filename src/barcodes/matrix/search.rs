@@ -13,6 +13,8 @@ use crate::geometry::{Homography, Quad};
 
 /// Edges closer than this on average mean modules of under two pixels, too fine to search as they are.
 const FINE_GAP_PX: f32 = 4.6;
+/// A code this small shows too few edges to measure, and can only be fine.
+const TINY_SIDE_PX: f32 = 24.0;
 /// Random modules change colour every second one.
 const MODULES_PER_GAP: f32 = 2.0;
 /// A surveyed patch whose edges agree this well is a code of some kind. Print stays under 0.6.
@@ -40,8 +42,9 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn run(&self) -> Findings {
-        let mut findings = Findings::default();
+    /// Passes over the `known` codes.
+    pub fn run(&self, known: Vec<Quad>) -> Findings {
+        let mut findings = Findings { known, ..Findings::default() };
         let mut targets = Vec::new();
         self.spot_targets(Gaze::Plain, &mut targets, &mut findings);
         if self.is_done(&findings) {
@@ -49,10 +52,16 @@ impl Search<'_> {
         }
         let central = Texture::at(self.picture, self.focus.center(), self.side_px());
         let gap_px = central.as_ref().map(|texture| texture.gap_px);
+        let gap_px = gap_px.or((self.side_px() < TINY_SIDE_PX).then_some(MODULES_PER_GAP));
         findings.fine_module_px =
             gap_px.filter(|&gap_px| gap_px < FINE_GAP_PX).map(|gap_px| gap_px / MODULES_PER_GAP);
         if let Some(texture) = &central {
             self.read_texture(texture, &mut targets, &mut findings);
+            if self.depth == Depth::Scrutiny && !findings.explains(texture.centre) {
+                let [a, b, _, d] = self.focus.0;
+                let along_focus = texture.facing([b - a, d - a].map(|side| side.normalize().perp()));
+                self.read_texture(&along_focus, &mut targets, &mut findings);
+            }
         }
         if self.depth > Depth::Glance || !findings.leads.is_empty() {
             self.spot_targets(Gaze::Sharpened, &mut targets, &mut findings);
@@ -73,7 +82,7 @@ impl Search<'_> {
     /// Whether what was read leaves no room in the focus for another code.
     fn is_done(&self, findings: &Findings) -> bool {
         const ENOUGH: f32 = 0.55;
-        let read_area: f32 = findings.symbols.iter().map(|symbol| symbol.corners.area()).sum();
+        let read_area: f32 = findings.outlines().map(|outline| outline.shared_area(&self.focus)).sum();
         findings.covers(self.focus.center()) && read_area > ENOUGH * self.focus.area()
     }
 
@@ -96,7 +105,7 @@ impl Search<'_> {
         known.extend(&new);
         if wants(Format::QrCode) && new.iter().any(Target::may_be_finder) {
             let finders: Vec<Target> = known.iter().copied().filter(Target::may_be_finder).collect();
-            qr::read(picture, &finders, findings);
+            qr::read(picture, &finders, &new, findings);
         }
         for target in new.iter().filter(|target| target.is_isolated) {
             let is_open = |findings: &Findings| !findings.covers(target.centre());
@@ -156,8 +165,11 @@ impl Search<'_> {
         /// Holds a small code at two pixels a module; larger ones are met at half the scale.
         const SWEEP_SIDE_PX: f32 = 56.0;
         // Codes that touch are usually of a size.
-        let read_px =
-            findings.symbols.iter().map(|symbol| symbol.corners.size().min_element()).reduce(f32::min);
+        let read_px = findings
+            .outlines()
+            .filter(|outline| self.focus.contains(outline.center()))
+            .map(|outline| outline.size().min_element())
+            .reduce(f32::min);
         let (side_px, most_across) = match (self.depth, read_px) {
             _ if self.kind == RegionKind::Linear || self.is_done(findings) => return Vec::new(),
             (Depth::Sweep, _) => (SWEEP_SIDE_PX, f32::INFINITY),

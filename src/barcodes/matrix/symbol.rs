@@ -38,6 +38,8 @@ impl Lead {
 
 #[derive(Default)]
 pub struct Findings {
+    /// Codes that an earlier crop has yielded.
+    pub known: Vec<Quad>,
     pub symbols: Vec<Symbol>,
     pub leads: Vec<Lead>,
     /// About how large the modules are, if the print was too fine to search well.
@@ -45,9 +47,13 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Whether `point` is on a symbol that has been read.
+    /// The outlines of the symbols that have been read, here or before.
+    pub fn outlines(&self) -> impl Iterator<Item = &Quad> {
+        self.known.iter().chain(self.symbols.iter().map(|symbol| &symbol.corners))
+    }
+
     pub fn covers(&self, point: Vec2) -> bool {
-        self.symbols.iter().any(|symbol| symbol.corners.contains(point))
+        self.outlines().any(|outline| outline.contains(point))
     }
 
     /// Whether `point` is on a symbol or on a lead.

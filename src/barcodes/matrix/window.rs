@@ -55,12 +55,6 @@ impl Window {
         unplaced.placed(focus.size() * margins, 1.0, pixels)
     }
 
-    /// Whether even a thorough try costs little. Blur hides all signs of a code only when it is small.
-    pub fn is_small(region: &Region) -> bool {
-        const SMALL_PIXELS: f32 = 100.0 * 100.0;
-        region.corners.area() < SMALL_PIXELS
-    }
-
     /// A window on `lead`, which is in the frame's pixels, unless this one has already shown all of it well.
     pub fn following(&self, lead: &Lead) -> Option<Self> {
         /// A quiet zone, and room for the lead to be wrong.

@@ -87,6 +87,7 @@ impl Patches {
         let at = (module / CELL_MODULES as f32 - 0.5).min((self.cells.count() - 1).as_vec2()).max(Vec2::ZERO);
         let (cell, share) = (at.as_ivec2(), at - at.as_ivec2().as_vec2());
         let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .into_iter()
             .map(|step| (cell + step, (1.0 - (share - step.as_vec2()).abs()).element_product() + GUESSED));
         self.blend(corners).unwrap_or_else(|| self.predict_from_afar(cell)).transform_point2(module)
     }

@@ -23,6 +23,7 @@ const CLEAR_PERIODICITY: f32 = 10.0;
 const FINEST_MODULE_PX: f32 = 1.5;
 
 /// The print around one point of a picture.
+#[derive(Clone, Copy)]
 pub struct Texture {
     pub centre: Vec2,
     /// The mean distance between edges.
@@ -50,6 +51,11 @@ impl Texture {
         let window_px = (WINDOW_GAPS * gap_px).min(side_px);
         let (normals, balance) = normals(picture, centre, window_px, gap_px);
         Some(Self { centre, gap_px, window_px, normals, balance })
+    }
+
+    /// The same print, with its edges taken to face `normals`: blur rounds away their true directions.
+    pub fn facing(&self, normals: [Vec2; 2]) -> Self {
+        Self { normals, ..*self }
     }
 
     /// The map from modules to pixels, with its origin on a grid crossing near the centre.
@@ -80,7 +86,7 @@ impl Texture {
         const LINES: usize = 12;
         const SAMPLES: usize = 63;
         /// Modules per gap: 2 for random modules; more when blur hides edges, fewer when noise adds some.
-        const FEWEST_PER_GAP: f32 = 1.0;
+        const FEWEST_PER_GAP: f32 = 0.8;
         const MOST_PER_GAP: f32 = 3.4;
         const PERIODS: usize = 48;
         /// Sharp edges repeat at half the period as well, so the longest strong period is the module.
@@ -163,7 +169,9 @@ fn normals(picture: &Picture, centre: Vec2, window_px: f32, gap_px: f32) -> ([Ve
     for y in places(centre.y, picture.height) {
         let rows = [y - reach, y, y + reach].map(|y| picture.row(y));
         for x in places(centre.x, picture.width) {
-            let [top, middle, bottom] = rows.map(|row| [x - reach, x, x + reach].map(|x| i32::from(row[x])));
+            let three =
+                |row: &[u8]| [i32::from(row[x - reach]), i32::from(row[x]), i32::from(row[x + reach])];
+            let (top, middle, bottom) = (three(rows[0]), three(rows[1]), three(rows[2]));
             // Scharr's weights, whose direction is truest.
             let dx = 3 * (top[2] - top[0] + bottom[2] - bottom[0]) + 10 * (middle[2] - middle[0]);
             let dy = 3 * (bottom[0] - top[0] + bottom[2] - top[2]) + 10 * (bottom[1] - top[1]);

@@ -15,7 +15,7 @@ use super::symbol::{Findings, Lead, Symbol};
 use crate::geometry::Quad;
 
 /// A guard met on fewer lines than this, a module apart, is a coincidence: a symbol has three rows or more.
-const FEWEST_LINES: usize = 5;
+const FEWEST_LINES: usize = 6;
 /// The widest symbol: 30 columns, two row indicators and two guards.
 const MOST_CODEWORDS_ACROSS: f32 = 34.5;
 
@@ -56,6 +56,9 @@ fn read_from(picture: &Picture, starts: &[Guard], findings: &mut Findings) {
     let middle = starts[starts.len() / 2];
     let stops = find_stop(picture, starts);
     let lines = scan_rows(picture, starts, stops.as_deref());
+    if lines.iter().flatten().count() < FEWEST_LINES && stops.is_none() {
+        return;
+    }
     let Some(dimensions) = Dimensions::of(&lines) else {
         /// Without its dimensions, a symbol is taken to be of middling width.
         const USUAL_CODEWORDS_ACROSS: f32 = 14.0;

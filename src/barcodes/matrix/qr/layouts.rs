@@ -106,8 +106,6 @@ pub fn of_three(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
 
 /// Layouts in which two finders lie along a side or a diagonal, and the third is damaged.
 pub fn of_two(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
-    /// With one finder fewer to vouch for the code, its timing patterns must.
-    const MIN_TIMING: f32 = 0.2;
     let mut layouts = Vec::new();
     for &first in finders {
         for (second, span) in neighbours(&first, finders) {
@@ -129,7 +127,7 @@ pub fn of_two(picture: &Picture, finders: &[Target]) -> Vec<Layout> {
             ));
         }
     }
-    layouts.retain(|layout| layout.timing > MIN_TIMING);
+
     likeliest_first(layouts)
 }
 
@@ -145,13 +143,22 @@ fn neighbours(finder: &Target, finders: &[Target]) -> Vec<(Target, f32)> {
     };
     let mut near: Vec<_> = finders.iter().filter(is_alike).map(with_span).collect();
     near.retain(|(_, span)| SPANS_MODULES.contains(span));
-    near.sort_by(|a, b| a.1.total_cmp(&b.1));
+    near.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
     near.truncate(NEIGHBOURS);
     near
 }
 
 fn likeliest_first(mut layouts: Vec<Layout>) -> Vec<Layout> {
-    layouts.sort_by(|a, b| b.timing.total_cmp(&a.timing));
+    /// Letters pass for finders now and then, but not with separators or timing patterns as well.
+    const MIN_TIMING: f32 = 0.3;
+    let isolated =
+        |layout: &Layout| layout.finders.iter().flatten().filter(|finder| finder.is_isolated).count();
+    layouts.retain(|layout| match (isolated(layout), layout.finders.iter().all(Option::is_some)) {
+        (2.., true) => true,
+        (0, false) => layout.timing > 2.0 * MIN_TIMING,
+        _ => layout.timing > MIN_TIMING,
+    });
+    layouts.sort_unstable_by(|a, b| b.timing.total_cmp(&a.timing));
     layouts
 }
 

@@ -23,15 +23,17 @@ const FIRST_STATED_VERSION: i32 = 7;
 /// Random modules fit their best word about this well; a real word with two bad modules fits better.
 const CHANCE_FIT: f32 = 0.7;
 
-/// Reads the QR codes that two or three of `finders` mark.
-pub fn read(picture: &Picture, finders: &[Target], findings: &mut Findings) {
+/// Reads the QR codes that two or three of `finders` mark, at least one of them `new`.
+pub fn read(picture: &Picture, finders: &[Target], new: &[Target], findings: &mut Findings) {
     for layouts_of in [layouts::of_three, layouts::of_two] {
         let unused: Vec<Target> =
             finders.iter().filter(|finder| !findings.covers(finder.centre())).copied().collect();
         // Each code gets about three tries, so a wall of finders costs no more than a wall of codes.
         let mut failures_left = 2 + unused.len() / 3;
         for layout in layouts_of(picture, &unused) {
-            if layout.finders.iter().flatten().any(|finder| findings.covers(finder.centre())) {
+            let mut centres = layout.finders.iter().flatten().map(Target::centre);
+            let is_new = centres.clone().any(|centre| new.iter().any(|target| target.centre() == centre));
+            if !is_new || centres.any(|centre| findings.covers(centre)) {
                 continue;
             }
             let version = stated_version(picture, &layout).unwrap_or(layout.version);
@@ -63,7 +65,7 @@ pub fn read_single(
         guesses.extend([micro, rectangular].into_iter().flatten().flatten().map(|guess| (guess, axes)));
     }
     guesses.retain(|&((encoding, fit), _)| fit > CHANCE_FIT && wanted(encoding.format));
-    guesses.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+    guesses.sort_unstable_by(|a, b| b.0.1.total_cmp(&a.0.1));
     let read = |((encoding, _), axes): ((Encoding, f32), _)| {
         let kind = if encoding.format == Format::RmQrCode { Type::RectMicro } else { Type::Micro };
         let size = Version::SymbolSize(encoding.version.getVersionNumber(), kind);
@@ -101,7 +103,7 @@ fn decode(modules: &Grid) -> Option<Payload> {
     const CLEARLY_BETTER: f32 = 0.15;
     let transposed = modules.transposed();
     let mut ways = [(header::qr(modules)?, modules), (header::qr(&transposed)?, &transposed)];
-    ways.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+    ways.sort_unstable_by(|a, b| b.0.1.total_cmp(&a.0.1));
     let worth_trying = ways.iter().filter(|((_, fit), _)| fit + CLEARLY_BETTER > ways[0].0.1);
     worth_trying.into_iter().find_map(|((encoding, _), modules)| encoding.decode(modules))
 }

@@ -15,6 +15,9 @@ use super::survey::Survey;
 const PIXELS_PER_FIT: usize = 400;
 /// The share of directions in which a ring must stand out from the one beside it.
 const MOSTLY: f32 = 0.7;
+/// How far towards a ring's corners it is checked. On a lattice the rest has been checked already.
+const WHOLE_SIDES: f32 = 0.7;
+const MIDDLES_OF_SIDES: f32 = 0.3;
 /// Rows come in order, so only the latest spots can be this one again.
 const RECENT: usize = 64;
 
@@ -41,7 +44,7 @@ pub struct Target {
     /// How much the centre differs from the ring around it, as a share of the contrast.
     dot: f32,
     /// The contrast between the rings, over the unevenness along them.
-    pub clarity: f32,
+    clarity: f32,
 }
 
 /// The targets in `picture` that are not `known`, for codes of about `side_px`.
@@ -67,9 +70,9 @@ pub fn find(picture: &Picture, gaze: Gaze, side_px: f32, known: &[Target]) -> Ve
         if !is_old && tried.len() <= picture.levels.len() / PIXELS_PER_FIT {
             tried.push(spot.centre);
             let fitted = outline::fit(picture, &spot);
-            targets.extend(
-                fitted.and_then(|(frame, is_round)| Target::new(picture, frame, is_round, spot.is_core_dark)),
-            );
+            targets.extend(fitted.and_then(|(frame, is_round)| {
+                Target::new(picture, frame, is_round, spot.is_core_dark, WHOLE_SIDES)
+            }));
         }
     });
     targets
@@ -78,7 +81,7 @@ pub fn find(picture: &Picture, gaze: Gaze, side_px: f32, known: &[Target]) -> Ve
 /// The square targets on a surveyed lattice that are not `known`. Breaks in their rings do not hide them here.
 pub fn among_modules(picture: &Picture, survey: &Survey, known: &[Target]) -> Vec<Target> {
     /// How far the light ring must differ from both dark ones on average, as a share of the contrast.
-    const MIN_DEPTH: f32 = 0.45;
+    const MIN_DEPTH: f32 = 0.3;
     let [three, five, seven] = [1, 2, 3].map(|radius| survey.modules.box_mean(radius).values);
     let width = survey.modules.size.x;
     let target = |index: usize| {
@@ -89,19 +92,25 @@ pub fn among_modules(picture: &Picture, survey: &Survey, known: &[Target]) -> Ve
         }
         let frame = survey.around(ivec2(index as i32 % width, index as i32 / width));
         let is_new = !known.iter().any(|old| old.is_at(frame.translation, core > 0.0));
-        is_new.then(|| Target::new(picture, frame, false, core > 0.0))?
+        is_new.then(|| Target::new(picture, frame, false, core > 0.0, MIDDLES_OF_SIDES))?
     };
     (0..three.len()).filter_map(target).collect()
 }
 
 impl Target {
     /// `None` unless the rings are where `frame` says.
-    fn new(picture: &Picture, frame: Affine2, is_round: bool, is_core_dark: bool) -> Option<Self> {
+    fn new(
+        picture: &Picture,
+        frame: Affine2,
+        is_round: bool,
+        is_core_dark: bool,
+        spread: f32,
+    ) -> Option<Self> {
         const DIRECTIONS: usize = 16;
         let sign = if is_core_dark { -1.0 } else { 1.0 };
         let like_core = |at: Vec2| sign * picture.sample(frame.transform_point2(at));
         let directions: [Vec2; DIRECTIONS] = std::array::from_fn(|i| {
-            let on_square = Vec2::new(1.0, 0.45 * ((i % 4) as f32 - 1.5));
+            let on_square = Vec2::new(1.0, spread * ((i % 4) as f32 / 1.5 - 1.0));
             let direction = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][i / 4].rotate(on_square);
             if is_round { direction.normalize() } else { direction }
         });
@@ -113,8 +122,11 @@ impl Target {
             let clear = rings[ring].iter().zip(rings[from]).filter(|&(a, b)| a - b > 0.25 * contrast);
             clear.count() as f32 >= MOSTLY * DIRECTIONS as f32
         };
-        let deviations =
-            rings.iter().zip(means).take(3).flat_map(|(ring, mean)| ring.map(|level| (level - mean).abs()));
+        let deviations = rings
+            .iter()
+            .zip(means)
+            .take(3)
+            .flat_map(|(ring, mean)| ring.iter().map(move |level| (level - mean).abs()));
         (contrast > 0.0 && stands_out(0, 1) && stands_out(2, 1)).then(|| Self {
             frame,
             is_round,
