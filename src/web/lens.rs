@@ -70,9 +70,16 @@ impl Vision {
         self.report(self.video.track(&Held { picture: picture.into(), opaque: true }, seconds).await?, shown)
     }
 
-    /// Forgets every track and count.
+    /// Forgets every track, after a break in the video.
     pub fn reset(&self) {
         self.video.reset();
+    }
+
+    /// Forgets what has been counted.
+    #[cfg(feature = "barcodes")]
+    #[wasm_bindgen(js_name = restartCount)]
+    pub fn restart_count(&self) {
+        self.video.restart_count();
     }
 
     /// Searches a still picture. Stages named in `shown`, or all without it, come with their images.

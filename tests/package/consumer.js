@@ -46,7 +46,13 @@ export async function assertAppScans(t, url) {
   );
   await page.goto(url);
   const shown = JSON.parse((await page.locator("output").textContent({ timeout: 90_000 })) ?? "");
-  assert.deepEqual(shown, { fromCamera: QR_TEXT, fromLens: QR_TEXT, fromDetector: QR_TEXT });
+  assert.deepEqual(shown, {
+    fromCamera: QR_TEXT,
+    fromLens: QR_TEXT,
+    fromDetector: QR_TEXT,
+    filteredWidth: 640,
+    synthBackend: "webgl2",
+  });
   assert.deepEqual(foreign, []);
 }
 

@@ -5,7 +5,9 @@ export type Backend = GpuBackend | "cpu";
 
 /** The GPU back ends to try for a user's choice, best first. */
 export async function gpuBackends(choice: GpuBackend | "auto" = "auto"): Promise<GpuBackend[]> {
-  if (choice !== "auto") return [choice];
+  if (choice === "webgpu" || choice === "webgl2") return [choice];
+  if (choice !== "auto")
+    throw new TypeError(`No back end is called "${choice}". Try auto, webgpu or webgl2.`);
   // Many phones have `navigator.gpu` but no adapter; asking first saves them a download.
   const adapter = await navigator.gpu?.requestAdapter().catch(() => null);
   return adapter ? ["webgpu", "webgl2"] : ["webgl2"];

@@ -31,7 +31,7 @@ export class Lens extends Emitter<LensEvents> {
   #vision!: Vision;
   #jobs: Jobs = {};
   #inspecting: boolean | string[] = false;
-  #feed?: { video: HTMLVideoElement; running: Feed };
+  #feed?: Feed;
   /** What has entered and not yet left, by track. */
   readonly #inView = new Map<number, Sighting>();
   #lastTrackId = 0;
@@ -104,17 +104,18 @@ export class Lens extends Emitter<LensEvents> {
     });
   }
 
-  /** Forgets every track and count: what is in view leaves, and enters again. */
-  reset(): void {
-    const video = this.#feed?.video;
-    this.#unfollow();
-    if (video) this.#follow(video);
+  /** Forgets what `count` has counted, so that every code counts again. */
+  restartCount(): void {
+    // This fails only with the worker, and the next one has counted nothing.
+    this.#vision.call("restartCount").catch(() => {});
   }
 
   /** Stops scanning, and releases the camera if `start` opened it. */
   stop(): void {
     this.camera.close();
-    this.#unfollow();
+    this.#feed?.stop();
+    this.#feed = undefined;
+    this.#leaveAll();
   }
 
   /** Stops for good, and frees the worker with its memory. */
@@ -141,28 +142,22 @@ export class Lens extends Emitter<LensEvents> {
   #follow(video: HTMLVideoElement): void {
     const motion = new Motion();
     const move = (timeMs: number) => {
-      const moved = this.#feed?.running === running && motion.at(timeMs);
+      const moved = this.#feed === feed && motion.at(timeMs);
       if (moved) emit(this, "move", moved);
     };
-    const running: Feed = new Feed(video, this.#vision, {
+    const feed: Feed = new Feed(video, this.#vision, {
       frame: move,
       skips: () => this.skipFrameWhen?.() ?? false,
       shown: () => this.#shown(),
       error: (error) => emit(this, "error", error),
       result: (result, timeMs, onScreenMs) => {
         motion.observe(result, timeMs);
-        this.#announce(result, running);
+        this.#announce(result, feed);
         move(onScreenMs);
       },
     });
-    this.#feed = { video, running };
-    running.start();
-  }
-
-  #unfollow(): void {
-    this.#feed?.running.stop();
-    this.#feed = undefined;
-    this.#leaveAll();
+    this.#feed = feed;
+    feed.start();
   }
 
   /** A listener may stop the lens at the first code, and then hears of no other. */
@@ -171,12 +166,12 @@ export class Lens extends Emitter<LensEvents> {
       if (this.#inView.delete(sighting.trackId)) emit(this, "leave", sighting);
     }
     for (const sighting of (result.entered ?? []) as Sighting[]) {
-      if (this.#feed?.running !== feed) return;
+      if (this.#feed !== feed) return;
       this.#inView.set(sighting.trackId, sighting);
       this.#lastTrackId = Math.max(this.#lastTrackId, sighting.trackId);
       emit(this, "enter", sighting);
     }
-    if (this.#feed?.running === feed) emit(this, "frame", result);
+    if (this.#feed === feed) emit(this, "frame", result);
   }
 
   #leaveAll(): void {

@@ -2,6 +2,8 @@
 import { Lens } from "shaderlens";
 import { BarcodeDetector } from "shaderlens/barcode-detector";
 import "shaderlens/element";
+import { Filters } from "shaderlens/filters";
+import { Synth } from "shaderlens/synth";
 
 const element = /** @type {import("shaderlens/element").ShaderLensElement} */ (
   document.querySelector("shader-lens")
@@ -16,5 +18,9 @@ const lens = await Lens.create({ barcodes: { formats: ["qr_code"] }, backend: "w
 const fromLens = (await lens.detect(picture)).barcodes[0]?.text;
 const fromDetector = (await new BarcodeDetector({ formats: ["qr_code"] }).detect(picture))[0]?.rawValue;
 
+const filters = await Filters.create({ backend: "webgl2" });
+const filteredWidth = (await filters.read(picture, "gray")).width;
+const synthBackend = (await Synth.create(new AudioContext(), { backend: "webgl2" })).backend;
+
 const output = document.body.appendChild(document.createElement("output"));
-output.textContent = JSON.stringify({ fromCamera, fromLens, fromDetector });
+output.textContent = JSON.stringify({ fromCamera, fromLens, fromDetector, filteredWidth, synthBackend });

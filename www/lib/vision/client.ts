@@ -8,17 +8,14 @@ import type { VisionApi } from "./worker.js";
 
 export type Vision = Remote<VisionApi>;
 
-const BACKENDS = ["auto", "webgpu", "webgl2", "cpu"];
-
 export async function openVision(
   choice: Backend | "auto" = "auto",
   options?: Pick<RemoteOptions<Backend>, "setup" | "onLost">,
 ): Promise<Vision> {
-  if (!BACKENDS.includes(choice))
-    throw new TypeError(`Invalid options: the back ends are ${BACKENDS.join(", ")}.`);
+  const gpus = choice === "cpu" ? [] : await gpuBackends(choice);
   return Remote.open<VisionApi>({
     spawn: () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
-    backends: choice === "auto" ? [...(await gpuBackends()), "cpu"] : [choice],
+    backends: choice === "auto" || choice === "cpu" ? [...gpus, "cpu"] : gpus,
     ...options,
   });
 }

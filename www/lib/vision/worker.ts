@@ -59,6 +59,7 @@ async function open(backend: Backend, setup: Setup = { jobs: {}, lastTrackId: 0 
     reset() {
       lastReset = lastFrame.then(() => vision.reset());
     },
+    restartCount: () => vision.restartCount(),
     roundTrip: (frame: VideoFrame) => using(frame, () => vision.roundTrip(frame)),
     async selfTest() {
       await vision.selfTest();

@@ -128,7 +128,7 @@ export class Viewer extends Emitter<ViewerEvents> implements Shell {
   }
 
   restartCount(): void {
-    this.#lens?.reset();
+    this.#lens?.restartCount();
   }
 
   redraw(): void {
