@@ -10,35 +10,46 @@ const MAX_LEAD_S: f64 = 1.0;
 /// The lead is this many times the longest recent wait for a block,
 const WAIT_HEADROOM: f64 = 1.5;
 
-/// plus this many times the longest recent job of another user of the GPU: a block can queue behind
-/// the end of one job, and its readback behind the next.
-const STALL_HEADROOM: f64 = 2.0;
+/// plus this many times the longest recent job of another user of the GPU, which a block can queue behind.
+const STALL_HEADROOM: f64 = 1.25;
 
-/// A wait counts half as much after this much sound. Silence tests nothing, so it does not count.
-const WAIT_HALF_LIFE_S: f64 = 10.0;
+/// A wait counts half as much after this much sound; silence tests nothing, so it does not count. One
+/// hiccup is soon forgiven, but each underrun doubles the time, up to the second figure.
+const WAIT_HALF_LIFE_S: (f64, f64) = (2.0, 32.0);
 
-/// Other users report every job, so their old ones can be forgotten sooner.
-const STALL_HALF_LIFE_S: f64 = 3.0;
+/// An underrun's doubling wears off in this much sound.
+const UNDERRUN_HALF_LIFE_S: f64 = 120.0;
+
+/// Other users report every job, whether there is sound or not.
+const STALL_HALF_LIFE_S: f64 = 5.0;
 
 pub(super) struct Lead {
     least_s: f64,
     wait_s: f64,
+    wait_half_life_s: f64,
     stall_s: f64,
 }
 
 impl Lead {
     /// `callback_s` is how much sound the audio device takes at a time.
     pub fn new(callback_s: f64) -> Self {
-        Self { least_s: MIN_LEAD_S.max(2.0 * callback_s), wait_s: 0.0, stall_s: 0.0 }
+        let least_s = MIN_LEAD_S.max(2.0 * callback_s);
+        Self { least_s, wait_s: 0.0, wait_half_life_s: WAIT_HALF_LIFE_S.0, stall_s: 0.0 }
     }
 
     pub fn seconds(&self) -> f64 {
-        (WAIT_HEADROOM * self.wait_s + STALL_HEADROOM * self.stall_s).max(self.least_s).min(MAX_LEAD_S)
+        ((WAIT_HEADROOM * self.wait_s).max(self.least_s) + STALL_HEADROOM * self.stall_s).min(MAX_LEAD_S)
     }
 
     /// The loudspeaker used up `seconds` of the lead before a block arrived.
     pub fn waited(&mut self, seconds: f64) {
         self.wait_s = self.wait_s.max(seconds.min(MAX_LEAD_S));
+    }
+
+    /// The whole lead was used up.
+    pub fn ran_dry(&mut self) {
+        self.waited(self.seconds());
+        self.wait_half_life_s = (2.0 * self.wait_half_life_s).min(WAIT_HALF_LIFE_S.1);
     }
 
     /// Something else holds the GPU for `seconds` at a time.
@@ -51,7 +62,9 @@ impl Lead {
         let kept = |half_life_s: f64| 1.0 / (1.0 + std::f64::consts::LN_2 * seconds / half_life_s);
         self.stall_s *= kept(STALL_HALF_LIFE_S);
         if sounding {
-            self.wait_s *= kept(WAIT_HALF_LIFE_S);
+            self.wait_s *= kept(self.wait_half_life_s);
+            self.wait_half_life_s =
+                (self.wait_half_life_s * kept(UNDERRUN_HALF_LIFE_S)).max(WAIT_HALF_LIFE_S.0);
         }
     }
 }
@@ -73,8 +86,15 @@ mod tests {
 
     #[test]
     fn outlasts_a_wait_then_returns_below_40_ms() {
-        assert!(after(after_a_long_wait(), 3, true) > 0.2);
-        assert!(after(after_a_long_wait(), 40, true) <= 0.04);
+        assert!(after(after_a_long_wait(), 1, true) > 0.2);
+        assert!(after(after_a_long_wait(), 7, true) <= 0.04);
+    }
+
+    #[test]
+    fn a_device_that_keeps_running_dry_keeps_its_long_lead() {
+        let mut lead = Lead::new(0.01);
+        (0..5).for_each(|_| lead.ran_dry());
+        assert!(after(lead, 20, true) > 0.1);
     }
 
     #[test]

@@ -8,6 +8,9 @@ use super::{Error, Frame, Patch, Synth, TICK_FRAMES};
 /// A block is rendered once this share of the lead has been played. Smaller blocks cost more trips.
 const REFILL_SHARE: f64 = 0.25;
 
+/// A long lead is topped up sooner, since trips this rare cost little and more of it is left for stalls.
+const LONGEST_REFILL_S: f64 = 0.04;
+
 /// Compiling holds up rendering, so sound is stored up first for twice as long as the last patch
 /// took, within these bounds.
 const COMPILE_COVER_S: (f64, f64) = (0.3, 1.5);
@@ -60,7 +63,7 @@ impl Live {
     /// Takes the loudspeaker's report. If it has overtaken the synth, the synth skips ahead of it.
     pub fn follow(&mut self, playhead: Playhead) -> Result<(), Error> {
         if playhead.underruns > self.playhead.underruns && self.last_due.is_some() {
-            self.lead.waited(self.lead_s());
+            self.lead.ran_dry();
         }
         self.playhead = playhead;
         let Some(behind) = playhead.frame.checked_sub(self.synth.position()) else { return Ok(()) };
@@ -76,7 +79,7 @@ impl Live {
     /// The frames that top up the lead: none, until enough of it has been played.
     pub async fn next_block(&mut self) -> Result<Vec<Frame>, Error> {
         let missing = self.missing_frames(self.lead_s());
-        if missing < self.frames(self.lead_s() * REFILL_SHARE) {
+        if missing < self.frames(LONGEST_REFILL_S.min(self.lead_s() * REFILL_SHARE)) {
             return Ok(Vec::new());
         }
         let (started, was_sounding) = (Instant::now(), self.is_sounding());

@@ -109,18 +109,20 @@ for (const backend of BACKENDS) {
   });
 }
 
-test("a stalled worker makes a faded gap, which is counted and lengthens the lead", async (t) => {
+test("a stall asks vision to wait, makes a faded gap, is counted and lengthens the lead", async (t) => {
   const { page, synth } = await openSynth(t, "webgl2");
   await synth.evaluate((synth) => void synth.play({ frequency: 440, gain: 0.5 }));
   await hear(page, [440]);
   const recording = await synth.evaluateHandle((synth) => synth.record());
   const { lead, underruns } = await synth.evaluate(({ lead, underruns }) => ({ lead, underruns }));
+  const starved = page.waitForFunction((synth) => synth.isStarving, synth, { polling: 10 });
   await page.workers()[0]?.evaluate(
     (ms) => {
       for (const end = performance.now() + ms; performance.now() < end; );
     },
     1000 * lead + 400,
   );
+  await starved;
   await page.waitForFunction(({ synth, underruns }) => synth.underruns > underruns && synth.lead > 0.3, {
     synth,
     underruns,

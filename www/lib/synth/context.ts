@@ -29,10 +29,8 @@ export function createAudioContext(onStuck?: () => void): AudioContext {
   function resumeOrGiveUp(): void {
     if (!isStopped()) return;
     resume();
-    check ??= setTimeout(() => {
-      check = undefined;
-      if (hasRun && isStopped()) onStuck?.();
-    }, STUCK_MS);
+    clearTimeout(check);
+    check = setTimeout(() => hasRun && isStopped() && onStuck?.(), STUCK_MS);
   }
 
   for (const gesture of GESTURES)

@@ -86,7 +86,12 @@ async function open(backend: GpuBackend, { sampleRate, sources, speaker }: Setup
     adjust: (id: number, at: number, controls: Float64Array) => inTurn(() => synth.adjust(id, at, controls)),
     release: (id: number, at: number) => inTurn(() => synth.release(id, at)),
     releaseAll: () => inTurn(() => synth.releaseAll()),
-    expectStall: (seconds: number) => inTurn(() => synth.expectStall(seconds)),
+    /** Refills at once, so that the notes that follow are already given the longer lead. */
+    expectStall: (seconds: number) =>
+      inTurn(async () => {
+        synth.expectStall(seconds);
+        if (playhead) send(await synth.nextBlock());
+      }),
     render: (frames: number) =>
       inTurn(async () => {
         const samples = await synth.render(frames);

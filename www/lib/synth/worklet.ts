@@ -81,7 +81,8 @@ class Player extends AudioWorkletProcessor {
     };
   }
 
-  process(_inputs: Float32Array[][], [[left, right] = []]: Float32Array[][]): boolean {
+  process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    const [left, right] = outputs[0] ?? [];
     if (!this.#isOpen || !left || !right) return this.#isOpen;
     // Chromium leaves `currentFrame` stale for a call when the main thread holds the graph's lock.
     this.#frame = Math.max(this.#frame, currentFrame);

@@ -19,7 +19,7 @@ const FLICKER_MS = 250;
 /** If no frame comes for this long, the camera has stopped or the page is hidden. */
 const NO_FRAMES_MS = 4000;
 /** How long the scanner is taken to hold the GPU while it is still compiling shaders. */
-const WARM_UP_STALL_S = 0.15;
+const WARM_UP_STALL_S = 0.2;
 
 interface Held {
   note: Note;

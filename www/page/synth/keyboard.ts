@@ -69,7 +69,7 @@ export class Keyboard {
   }
 
   #listenToComputer(element: HTMLElement): void {
-    addEventListener("keydown", (event) => {
+    window.addEventListener("keydown", (event) => {
       const { code, target } = event;
       const isTyping =
         target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox])");
@@ -85,8 +85,8 @@ export class Keyboard {
       if (octaves) this.shiftOctave(octaves);
       else this.#player.press(`computer ${code}`, this.#lowest + index);
     });
-    addEventListener("keyup", ({ code }) => this.#player.lift(`computer ${code}`));
+    window.addEventListener("keyup", ({ code }) => this.#player.lift(`computer ${code}`));
     // A key that comes up in another window sends no event here.
-    addEventListener("blur", () => this.#player.liftAll("computer"));
+    window.addEventListener("blur", () => this.#player.liftAll("computer"));
   }
 }

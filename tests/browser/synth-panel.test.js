@@ -1,0 +1,212 @@
+/** The page's Synth tab, and the sounds that the camera makes. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { openPage } from "./harness.js";
+import { hear, tapWorklet } from "./sound.js";
+
+const PITCH = { c4: 261.63, e4: 329.63, g4: 392, a4: 440, b4: 493.88, c5: 523.25 };
+const FIFTH = "fn voice(v: Voice) -> vec2f { return vec2f(sine(partial(1.5))); }";
+
+/**
+ * The tab on a phone, ready to play `sine`.
+ * @param {import("node:test").TestContext} t
+ */
+async function openTab(t) {
+  const context = { viewport: { width: 390, height: 844 }, hasTouch: true };
+  const page = await openPage(t, { path: "/app/?backend=webgl2#synth", context, mock: tapWorklet });
+  await page.locator('.keys[aria-busy="false"]').waitFor();
+  await page.getByLabel("Patch", { exact: true }).selectOption("sine");
+  return page;
+}
+
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {string} name of the button that starts it
+ */
+async function downloadBy(page, name) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name }).click(),
+  ]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/** The pitch of a stereo float WAV's left channel, from the spacing of its rises through zero. */
+function pitchOfWav(/** @type {Buffer} */ wav) {
+  const samples = new Float32Array(Uint8Array.from(wav.subarray(wav.indexOf("data") + 8)).buffer);
+  const rises = [...samples.keys()].filter(
+    (i) => i % 2 === 0 && (samples[i - 2] ?? 0) < 0 && (samples[i] ?? 0) > 0,
+  );
+  const [first = 0, last = 0] = [rises[20], rises[70]];
+  return (50 * wav.readUInt32LE(24)) / ((last - first) / 2);
+}
+
+test("fingers, computer keys and MIDI play, and are drawn and recorded", async (t) => {
+  const page = await openTab(t);
+  const touchscreen = await page.context().newCDPSession(page);
+  const touchPoints = [];
+  for (const name of ["C4", "G4"]) {
+    const box = await page.getByRole("button", { name, exact: true }).boundingBox();
+    assert.ok(box);
+    touchPoints.push({ x: box.x + box.width / 2, y: box.y + box.height - 10 });
+  }
+  await touchscreen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+  await hear(page, [PITCH.c4, PITCH.g4]);
+  assert.equal(await page.locator('.keys [aria-pressed="true"]').count(), 2);
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll(".scope canvas")].every((element) => {
+      const canvas = /** @type {HTMLCanvasElement} */ (element);
+      return canvas
+        .getContext("2d")
+        ?.getImageData(0, 0, canvas.width, canvas.height / 3)
+        .data.some(Boolean);
+    }),
+  );
+  await touchscreen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await hear(page, []);
+
+  await page.getByRole("button", { name: "Record WAV" }).click();
+  await page.keyboard.press("x");
+  await page.keyboard.down("a");
+  await hear(page, [PITCH.c5]);
+  await page.keyboard.up("a");
+  await hear(page, []);
+  assert.ok(Math.abs(pitchOfWav((await downloadBy(page, "Stop and save")).bytes) / PITCH.c5 - 1) < 0.03);
+
+  const input = await page.evaluateHandle(() => {
+    const input = {
+      id: "1",
+      name: "Test keys",
+      state: "connected",
+      onmidimessage: (/** @type {object} */ _) => {},
+    };
+    Object.assign(navigator, { requestMIDIAccess: async () => ({ inputs: new Map([["1", input]]) }) });
+    return input;
+  });
+  const send = (/** @type {number[]} */ ...data) =>
+    input.evaluate((input, data) => input.onmidimessage({ data }), data);
+  await page.getByRole("button", { name: "MIDI" }).click();
+  await page.getByText("MIDI: Test keys").waitFor();
+  await send(0x93, 69, 100);
+  await hear(page, [PITCH.a4]);
+  await send(0xb3, 64, 127);
+  await send(0x93, 69, 0);
+  await send(0xe3, 127, 127);
+  await hear(page, [PITCH.b4]);
+  await send(0xb3, 64, 0);
+  await hear(page, []);
+});
+
+test("an edit is heard on a held note, kept across a reload, and exported", async (t) => {
+  const page = await openTab(t);
+  const [source, patches] = [page.getByLabel("Patch source"), page.getByLabel("Patch", { exact: true })];
+  await page.getByRole("button", { name: "Hold" }).click();
+  await page.keyboard.press("h");
+  await source.fill("\nfn voice(v: Voice) -> vec2f { return <b>nothing</b>; }");
+  await page.getByText("Line 2:").waitFor();
+  await hear(page, [PITCH.a4]);
+  await source.fill(FIFTH);
+  await hear(page, [1.5 * PITCH.a4]);
+
+  await page.reload();
+  await patches.selectOption("my sine");
+  assert.equal(await source.inputValue(), FIFTH);
+  const note = await downloadBy(page, "Export note");
+  assert.ok(Math.abs(pitchOfWav(note.bytes) / (1.5 * PITCH.c4) - 1) < 0.001);
+  const file = await downloadBy(page, "Save file");
+  assert.deepEqual([file.name, String(file.bytes)], ["my sine.wgsl", `// shaderlens patch 1\n${FIFTH}`]);
+
+  const open = (/** @type {string | Buffer} */ text) =>
+    page
+      .locator(".synth input[type=file]")
+      .setInputFiles({ name: file.name, mimeType: "", buffer: Buffer.from(text) });
+  await open(file.bytes);
+  await page.getByRole("option", { name: "my sine 2" }).waitFor({ state: "attached" });
+  assert.equal(await source.inputValue(), FIFTH);
+  await page.getByRole("button", { name: "Delete" }).click();
+  assert.equal(await patches.inputValue(), "fm");
+  await page.getByRole("button", { name: "Undo" }).click();
+  assert.equal(await patches.inputValue(), "my sine 2");
+  await open(`// shaderlens patch 2\n${FIFTH}`);
+  await page.getByText("needs a newer shaderlens").waitFor();
+});
+
+/** The corners of an upright square. */
+function square(/** @type {number} */ x, /** @type {number} */ y, half = 50) {
+  return [-1, 1, 1, -1].map((right, corner) => [x + right * half, y + (corner < 2 ? -half : half)]);
+}
+
+test("codes chime, markers hold notes, unread codes guide the aim, and mute ends it all", async (t) => {
+  const page = await openPage(t, { mock: tapWorklet });
+  const camera = await page.evaluateHandle(async (folder) => {
+    (await import(`${folder}speaker.js`)).speaker.backend = "webgl2";
+    const sound = new (await import(`${folder}camera-sound.js`)).CameraSound();
+    await sound.start();
+    const empty = {
+      width: 1000,
+      height: 1000,
+      barcodes: [],
+      regions: [],
+      markers: [],
+      timing: { totalMs: 20 },
+    };
+    const camera = { sound, seen: {} };
+    setInterval(() => sound.frame({ ...empty, ...camera.seen }), 33);
+    return camera;
+  }, "/app/page/synth/");
+  const show = (/** @type {object} */ seen) =>
+    camera.evaluate((camera, seen) => void Object.assign(camera, { seen }), seen);
+
+  for (const [kind, pitches] of Object.entries({
+    new: [1046.5, 1568],
+    repeated: [392],
+    wanted: [1318.5, 2093],
+  })) {
+    await camera.evaluate(({ sound }, kind) => sound.chime(kind), kind);
+    await hear(page, pitches);
+  }
+  await show({ regions: [{ score: 0.9, corners: square(250, 250) }] });
+  await hear(page, [600]);
+  await show({ regions: [{ score: 0.9, corners: square(500, 500) }] });
+  await hear(page, [1200]);
+
+  const [middle, top] = [square(500, 500), square(500, 0)];
+  await show({
+    markers: [
+      { id: 8, trackId: 1, corners: middle },
+      { id: 1, trackId: 2, corners: square(500, 1000) },
+    ],
+  });
+  await hear(page, [440, 220]);
+  await show({ markers: [{ id: 8, trackId: 1, corners: top }] });
+  await hear(page, [880]);
+  await show({});
+  await hear(page, []);
+  await show({ markers: [{ id: 8, trackId: 3, corners: middle }] });
+  await hear(page, [440]);
+  await camera.evaluate(({ sound }) => void Object.assign(sound, { muted: true }));
+  await hear(page, []);
+});
+
+test("a marker's side sets its pan, its turn its timbre, and its size its gain", async (t) => {
+  const page = await openPage(t);
+  const upright = square(500, 500);
+  const [plain, left, turned, near] = await page.evaluate(
+    async ({ module, quads }) => {
+      const { markerControls } = await import(module);
+      return quads.map((corners) => markerControls(corners, { width: 1000, height: 1000 }));
+    },
+    {
+      module: "/app/page/synth/gestures.js",
+      quads: [
+        upright,
+        square(250, 500),
+        [...upright.slice(2), ...upright.slice(0, 2)],
+        square(500, 500, 100),
+      ],
+    },
+  );
+  assert.deepEqual([plain.pan, left.pan, plain.timbre, turned.timbre], [0, -0.5, 0, 1]);
+  assert.ok(near.gain > 1.5 * plain.gain);
+});
