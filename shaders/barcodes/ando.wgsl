@@ -2,7 +2,7 @@
 // weighted by how densely the window is printed. The result:
 //   r: likeness to bars     g: likeness to a grid of modules
 //   b: the bars' normal in half turns where r > g, else the grid's direction in quarter turns
-//   a: a weight for contrast, colour and, on a grid, right angles
+//   a: a weight for the score of a region, which does not move its outline
 
 const TAU = 6.2831853;
 // A Gaussian of 1.3 cells: the centre's weight, then a neighbour's.
@@ -13,7 +13,11 @@ const RANGE_FLOOR = 4.0 / 255.0;
 const BAR_DENSITY = vec2f(0.03, 0.14);
 // The density of random modules two to five pixels wide.
 const GRID_DENSITY = 0.25;
-// The range of greys that earns half the weight.
+// Ink takes at least this share of the paper's brightness; a grid of no depth keeps the second share
+// of its likeness. This parts a dim code from the sensor noise around it.
+const INK_DEPTH = 0.4;
+const FAINT_GRID = 0.65;
+// The range of greys that earns bars half their weight.
 const HALF_CONTRAST = 20.0 / 255.0;
 // What a fully saturated colour loses. The paper cuts at a chroma of 0.25, which loses coloured codes.
 const CHROMA_PENALTY = 0.4;
@@ -62,11 +66,12 @@ fn shade(at: vec2f) -> vec4f {
     // One strong edge makes the whole matrix edge-like; bars make every cell agree.
     let agreement = length(sums[2].xy);
     let bars = edges * agreement * saturate((density - BAR_DENSITY.x) / (BAR_DENSITY.y - BAR_DENSITY.x));
-    let grid = sqrt(corners * balance) * density / GRID_DENSITY;
+    let depth = mix(FAINT_GRID, 1.0, saturate(range / (INK_DEPTH * (sums[3].y + RANGE_FLOOR))));
+    let grid = sqrt(corners * balance) * depth * density / GRID_DENSITY;
 
     let is_bars = bars > grid;
     let direction = select(fourth, second, is_bars);
-    let right_angles = select(saturate(0.5 + 1.5 * length(fourth) / (energy + EPSILON)), 1.0, is_bars);
-    let weight = right_angles * range / (range + HALF_CONTRAST) * (1.0 - CHROMA_PENALTY * sums[1].w);
+    let likeness = select(corners * balance, range / (range + HALF_CONTRAST), is_bars);
+    let weight = likeness * (1.0 - CHROMA_PENALTY * sums[1].w);
     return vec4f(bars, grid, fract(atan2(direction.y, direction.x + 1e-12) / TAU), weight);
 }

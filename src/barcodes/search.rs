@@ -44,6 +44,9 @@ pub(super) struct Reading {
     pub barcodes: Vec<Barcode>,
     /// The indices of regions that are surely print or plain stripes.
     pub hopeless: Vec<usize>,
+    /// The indices of regions in which part of a symbol was seen, such as a finder pattern, or bars
+    /// between quiet zones.
+    pub promising: Vec<usize>,
 }
 
 /// A region that the readers have seen.
@@ -51,6 +54,7 @@ struct Attempt {
     region: Region,
     effort: Effort,
     is_hopeless: bool,
+    is_promising: bool,
 }
 
 /// The state of one picture's search.
@@ -106,8 +110,10 @@ impl<'a> Search<'a> {
     pub async fn retry_promising_regions(&mut self) -> Result<()> {
         for round in 0.. {
             let waiting = self.open_attempts().filter(|attempt| attempt.effort == Effort::Quick);
-            let mut regions: Vec<Region> = waiting.map(|attempt| attempt.region).collect();
-            regions.retain(|region| region.score >= PROMISING || self.taken.is_empty());
+            let is_worth = |attempt: &&Attempt| {
+                attempt.is_promising || attempt.region.score >= PROMISING || self.taken.is_empty()
+            };
+            let mut regions: Vec<Region> = waiting.filter(is_worth).map(|attempt| attempt.region).collect();
             regions.sort_by(|a, b| b.score.total_cmp(&a.score));
             regions.truncate(THOROUGH_ROUND << round);
             if !self.attempt(&regions, Effort::Thorough).await? {
@@ -172,10 +178,12 @@ impl<'a> Search<'a> {
         if regions.is_empty() {
             return Ok(false);
         }
-        let Reading { barcodes, hopeless } = read(self.frame, regions, self.options, effort).await?;
+        let Reading { barcodes, hopeless, promising } =
+            read(self.frame, regions, self.options, effort).await?;
         self.attempts.retain(|attempt| !regions.contains(&attempt.region));
         for (index, &region) in regions.iter().enumerate() {
-            self.attempts.push(Attempt { region, effort, is_hopeless: hopeless.contains(&index) });
+            let (is_hopeless, is_promising) = (hopeless.contains(&index), promising.contains(&index));
+            self.attempts.push(Attempt { region, effort, is_hopeless, is_promising });
         }
         let count = self.taken.len();
         barcodes.into_iter().for_each(|barcode| self.accept(barcode));
@@ -234,31 +242,24 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Runs both readers side by side. A PDF417 can look like bars, so a thorough try shows those to
-/// the 2D reader too; only a region's own reader can call it hopeless.
-pub(super) async fn read(
-    frame: &Frame,
-    regions: &[Region],
-    options: &Options,
-    effort: Effort,
-) -> Result<Reading> {
-    let (bars, mut grids): (Vec<usize>, Vec<usize>) =
+/// Runs both readers side by side, each on the regions of its kind.
+async fn read(frame: &Frame, regions: &[Region], options: &Options, effort: Effort) -> Result<Reading> {
+    let (bars, grids): (Vec<usize>, Vec<usize>) =
         (0..regions.len()).partition(|&index| regions[index].kind == RegionKind::Linear);
-    let own_grids = grids.len();
-    if effort == Effort::Thorough {
-        grids.extend(&bars);
-    }
-    let pick = |indices: &[usize]| indices.iter().map(|&index| regions[index]).collect::<Vec<_>>();
-    let (for_linear, for_matrix) = (pick(&bars), pick(&grids));
+    let [of_bars, of_grids] =
+        [&bars, &grids].map(|indices| indices.iter().map(|&index| regions[index]).collect::<Vec<_>>());
     let (linear, matrix) = try_zip(
-        linear::read(frame, &for_linear, options, effort),
-        matrix::read(frame, &for_matrix, options, effort),
+        linear::read(frame, &of_bars, options, effort),
+        matrix::read(frame, &of_grids, options, effort),
     )
     .await?;
-    let hopeless_bars = linear.hopeless.iter().filter_map(|&index| bars.get(index));
-    let hopeless_grids = matrix.hopeless.iter().filter_map(|&index| grids[..own_grids].get(index));
-    let hopeless = hopeless_bars.chain(hopeless_grids).copied().collect();
-    Ok(Reading { barcodes: [linear.barcodes, matrix.barcodes].concat(), hopeless })
+    let mut all = Reading::default();
+    for (reading, indices) in [(linear, bars), (matrix, grids)] {
+        all.barcodes.extend(reading.barcodes);
+        all.hopeless.extend(reading.hopeless.iter().filter_map(|&index| indices.get(index)));
+        all.promising.extend(reading.promising.iter().filter_map(|&index| indices.get(index)));
+    }
+    Ok(all)
 }
 
 /// Of one kind, a region also hides a larger one around it: the same code at too coarse a scale.

@@ -38,10 +38,18 @@ impl Outline {
         match (self, kind) {
             (Self::Tight, RegionKind::Linear) => Limits { peak: 0.4, share_of_peak: 0.35, turn: 26 },
             (Self::Loose, RegionKind::Linear) => Limits { peak: 0.3, share_of_peak: 0.15, turn: 40 },
-            (Self::Tight, RegionKind::Matrix) => Limits { peak: 0.46, share_of_peak: 0.68, turn: u8::MAX },
+            (Self::Tight, RegionKind::Matrix) => Limits { peak: 0.44, share_of_peak: 0.72, turn: u8::MAX },
             (Self::Loose, RegionKind::Matrix) => Limits { peak: 0.38, share_of_peak: 0.55, turn: u8::MAX },
         }
     }
+}
+
+/// Joined cells of one kind.
+pub(super) struct Blob<'a> {
+    pub kind: RegionKind,
+    /// The saliency at the peak that it grew from, 0 to 1.
+    pub peak: f32,
+    pub cells: &'a [Cell],
 }
 
 /// One cell of a blob.
@@ -53,7 +61,7 @@ pub(super) struct Cell {
     pub strength: f32,
     /// The bars' normal in 255ths of a half turn, or the grid's direction in 255ths of a quarter turn.
     pub direction: u8,
-    /// The weight for contrast, colour and right angles, 0 to 1.
+    /// The weight for its region's score, 0 to 1.
     pub weight: f32,
 }
 
@@ -110,7 +118,7 @@ impl Map {
         &self,
         outline: Outline,
         is_wanted: impl Fn(Vec2) -> bool,
-        mut take: impl FnMut(RegionKind, &[Cell]),
+        mut take: impl FnMut(&Blob),
     ) {
         let mut is_taken = vec![false; self.texels.len()];
         let (mut blob, mut cells) = (Vec::new(), Vec::new());
@@ -118,15 +126,15 @@ impl Map {
             let boxed = self.texels[peak].boxed;
             let kind = if boxed > 0 { RegionKind::Linear } else { RegionKind::Matrix };
             let limits = outline.limits(kind);
-            let is_strong = f32::from(boxed).abs() >= limits.peak * FULL;
-            if is_taken[peak] || !is_strong || !is_wanted(self.cell(peak).at * self.cell_px) {
+            let strength = f32::from(boxed).abs() / FULL;
+            if is_taken[peak] || strength < limits.peak || !is_wanted(self.cell(peak).at * self.cell_px) {
                 continue;
             }
             self.flood(peak, &limits, &mut is_taken, &mut blob);
             if blob.len() >= MIN_CELLS {
                 cells.clear();
                 cells.extend(blob.iter().map(|&at| self.cell(at)));
-                take(kind, &cells);
+                take(&Blob { kind, peak: strength, cells: &cells });
             }
         }
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::{Mat2, Vec2};
 
 use super::CELL_PX;
-use super::blobs::Cell;
+use super::blobs::{Blob, Cell};
 use crate::barcodes::{Region, RegionKind};
 use crate::geometry::Quad;
 
@@ -25,10 +25,15 @@ const SURE_BARS_SIZE: Vec2 = Vec2::new(14.0, 4.0);
 const MIN_GRID_WIDTH: f32 = 1.9;
 /// A grid of this many cells gets half the score of a large one: few cells match by chance.
 const HALF_SURE_GRID_CELLS: f32 = 6.0;
-/// The mean strength of print, and that of a code.
-const GRID_STRENGTHS: [f32; 2] = [0.3, 0.75];
-/// Grids longer than this for their width are more often a line of text.
-const USUAL_GRID_ASPECT: f32 = 2.5;
+/// A grid's likeness is a product of its cues, each to a power that says how well it told codes from
+/// print in a logistic fit on generated scenes and photos. A line of text is long, thin and ragged.
+const PEAK_POWER: f32 = 0.6;
+const FILL_POWER: f32 = 0.4;
+const ASPECT_POWER: f32 = 0.2;
+/// PDF417 and rMQR are long too, so aspects past this cost nothing more.
+const LONGEST_ASPECT: f32 = 0.3;
+/// The likenesses that score 0 and 1, which puts grids on the same scale as bars.
+const GRID_LIKENESSES: [f32; 2] = [0.16, 0.76];
 /// The module sizes, in pixels of a level, at which that level scores best.
 const BAR_MODULE_PX: f32 = 2.0;
 const GRID_MODULE_PX: f32 = 3.5;
@@ -39,10 +44,9 @@ static PHASORS: LazyLock<[Vec2; 256]> =
     LazyLock::new(|| std::array::from_fn(|step| Vec2::from_angle(step as f32 / 255.0 * TAU)));
 
 /// The region of a blob whose cells are `cell_px` wide; `None` if it is too small to be a code.
-pub(super) fn region(kind: RegionKind, cells: &[Cell], cell_px: f32) -> Option<Region> {
+pub(super) fn region(&Blob { kind, peak, cells }: &Blob, cell_px: f32) -> Option<Region> {
     let phasors = &*PHASORS;
-    let phasor =
-        cells.iter().map(|cell| phasors[usize::from(cell.direction)]).sum::<Vec2>() / cells.len() as f32;
+    let phasor = cells.iter().map(|cell| phasors[usize::from(cell.direction)]).sum::<Vec2>();
     let (fit, score, module_px) = match kind {
         RegionKind::Linear => {
             let axes = sheared(Mat2::from_angle(phasor.to_angle() / 2.0), cells);
@@ -52,7 +56,7 @@ pub(super) fn region(kind: RegionKind, cells: &[Cell], cell_px: f32) -> Option<R
         }
         RegionKind::Matrix => {
             let fit = Fit::new(cells, Mat2::from_angle(phasor.to_angle() / 4.0), THIN_SHARE);
-            (fit.padded(Vec2::splat(0.5)), fit.grid_score(phasor.length())?, GRID_MODULE_PX)
+            (fit.padded(Vec2::splat(0.5)), fit.grid_score(peak)?, GRID_MODULE_PX)
         }
     };
     let half = fit.size / 2.0;
@@ -79,6 +83,8 @@ struct Fit {
     center: Vec2,
     size: Vec2,
     count: f32,
+    /// The share of the blob that lies in the box.
+    kept: f32,
     /// The share of the box that the blob covers.
     fill: f32,
     strength: f32,
@@ -99,7 +105,8 @@ impl Fit {
         }
         let (center, size, count) = ((min + max) / 2.0, max - min + 1.0, count.max(1.0));
         let fill = (count / size.element_product()).min(1.0);
-        Self { axes, center, size, count, fill, strength: strength / count, weight: weight / count }
+        let kept = count / cells.len() as f32;
+        Self { axes, center, size, count, kept, fill, strength: strength / count, weight: weight / count }
     }
 
     fn padded(self, by: Vec2) -> Self {
@@ -112,15 +119,13 @@ impl Fit {
         (self.size.x >= MIN_BARS_WIDTH).then_some(self.strength * self.weight * extent * shape)
     }
 
-    /// `alignment` is 1 where all cells agree on the grid's direction.
-    fn grid_score(&self, alignment: f32) -> Option<f32> {
-        let [print, code] = GRID_STRENGTHS;
-        let strength = ((self.strength - print) / (code - print)).clamp(0.0, 1.0);
+    fn grid_score(&self, peak: f32) -> Option<f32> {
         let extent = self.count / (self.count + HALF_SURE_GRID_CELLS);
-        let aspect = (USUAL_GRID_ASPECT * self.size.min_element() / self.size.max_element()).min(1.0);
-        let shape = self.fill * (aspect * (0.5 + alignment).min(1.0)).sqrt();
-        (self.size.min_element() >= MIN_GRID_WIDTH)
-            .then_some((1.2 * strength * self.weight * extent * shape).min(1.0))
+        let aspect = (self.size.min_element() / self.size.max_element()).max(LONGEST_ASPECT);
+        let shape = self.kept * self.fill.powf(FILL_POWER) * aspect.powf(ASPECT_POWER);
+        let likeness = peak.powf(PEAK_POWER) * self.weight * extent * shape;
+        let [print, code] = GRID_LIKENESSES;
+        (self.size.min_element() >= MIN_GRID_WIDTH).then_some(((likeness - print) / (code - print)).min(1.0))
     }
 }
 

@@ -42,9 +42,7 @@ impl Saliency {
     pub fn candidates(&self, outline: Outline, is_wanted: impl Fn(Vec2) -> bool) -> Vec<Region> {
         let mut regions = Vec::new();
         for map in &self.0 {
-            map.for_each_blob(outline, &is_wanted, |kind, cells| {
-                regions.extend(fit::region(kind, cells, map.cell_px))
-            });
+            map.for_each_blob(outline, &is_wanted, |blob| regions.extend(fit::region(blob, map.cell_px)));
         }
         regions.retain(|region| region.score >= MIN_SCORE);
         sort_best_first(&mut regions);

@@ -72,7 +72,8 @@ pub(super) async fn read(
         windows = next;
     }
     // No sign is missing so surely that a second look would be wasted: blur hides them all.
-    Ok(Reading { barcodes: reader.barcodes, hopeless: Vec::new() })
+    let promising = (0..regions.len()).filter(|&index| is_promising[index]).collect();
+    Ok(Reading { barcodes: reader.barcodes, hopeless: Vec::new(), promising })
 }
 
 /// Reads the 2D codes anywhere in `gray` without a GPU, at every scale.
