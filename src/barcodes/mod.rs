@@ -1,10 +1,13 @@
 //! Finds and reads barcodes: the GPU marks where they may be, and the CPU reads straightened crops.
 
 mod format;
+mod ledger;
 mod linear;
 mod locate;
 mod matrix;
+mod outlines;
 mod payload;
+mod readers;
 mod results;
 mod search;
 mod settle;
@@ -17,7 +20,8 @@ pub use self::format::{Format, UnknownFormat};
 pub use self::payload::Gs1Field;
 use self::payload::Payload;
 pub use self::results::{Barcode, Region, RegionKind, Scan};
-use self::search::{Effort, Reading, Search};
+use self::readers::{Effort, Reading};
+use self::search::Search;
 pub use self::stream::Stream;
 use crate::filters::{Frame, Plane};
 use crate::gpu::Result;
@@ -56,6 +60,6 @@ pub async fn scan(frame: &Frame, options: &Options) -> Result<Scan> {
 
 /// Reads codes on the CPU alone: slower than [`scan`], and it misses tilted and blurred bars.
 pub fn scan_without_gpu(gray: &Plane, options: &Options) -> Scan {
-    let reads = whole_frame::read_linear(gray, options);
+    let reads = [whole_frame::read_linear(gray, options), matrix::read_plane(gray, options)].concat();
     Scan { barcodes: settle::settle(reads, options), regions: Vec::new() }
 }

@@ -1,11 +1,9 @@
 //! Decides which regions the readers try, in what order and how hard.
 
-use futures_lite::future::try_zip;
-use glam::Vec2;
-
-use super::locate::{Outline, Saliency};
+use super::ledger::{Attempt, Ledger};
+use super::locate::{Outline, Saliency, sort_best_first};
 use super::settle::settle;
-use super::{Barcode, Options, Region, RegionKind, Scan, linear, matrix};
+use super::{Barcode, Effort, Options, Region, Scan, readers};
 use crate::filters::Frame;
 use crate::geometry::Quad;
 use crate::gpu::Result;
@@ -14,48 +12,16 @@ use crate::gpu::Result;
 const LIKELY: f32 = 0.3;
 /// Regions from this score on are retried while unread, and reported if they stay so.
 const PROMISING: f32 = 0.45;
+/// A stacked DataBar is half bars and half grid, so it scores low as either: the best few long grids
+/// from this score on are also tried as bars.
+const STACKED: f32 = 0.15;
+const MAX_STACKED: usize = 3;
 /// How many regions a round takes. Rounds go on, twice as large, only while they read something,
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;
 const THOROUGH_ROUND: usize = 4;
-/// A region hides a weaker one when it covers this share of it.
-const HIDING_SHARE: f32 = 0.5;
-/// A region is dealt with when read codes cover this share of it.
-const READ_SHARE: f32 = 0.3;
-/// A read code that leaves more than this share of its region may have a neighbour there.
-const CROWDED_SHARE: f32 = 0.45;
-/// Outlines that share this much of the larger one would give the same crop.
-const SAME_OUTLINE_SHARE: f32 = 0.85;
-/// How many modules a code that fills a picture is taken to have.
-const WHOLE_PICTURE_MODULES: [f32; 2] = [120.0, 50.0];
-
-/// How hard a reader tries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Effort {
-    /// For every region of every frame: reads what is easy, and fails fast.
-    Quick,
-    /// For a region on which a quick try has failed.
-    Thorough,
-}
-
-/// A reader's answer for a list of regions.
-#[derive(Debug, Default)]
-pub(super) struct Reading {
-    pub barcodes: Vec<Barcode>,
-    /// The indices of regions that are surely print or plain stripes.
-    pub hopeless: Vec<usize>,
-    /// The indices of regions in which part of a symbol was seen, such as a finder pattern, or bars
-    /// between quiet zones.
-    pub promising: Vec<usize>,
-}
-
-/// A region that the readers have seen.
-struct Attempt {
-    region: Region,
-    effort: Effort,
-    is_hopeless: bool,
-    is_promising: bool,
-}
+/// Up to this area, a thorough try costs too little to need a reason.
+const SMALL_AREA_PX: f32 = 250.0 * 250.0;
 
 /// The state of one picture's search.
 pub(super) struct Search<'a> {
@@ -64,10 +30,8 @@ pub(super) struct Search<'a> {
     saliency: Saliency,
     /// The tight regions of all scales, best first.
     candidates: Vec<Region>,
-    attempts: Vec<Attempt>,
+    ledger: Ledger,
     reads: Vec<Barcode>,
-    /// Where codes are known to be, read here or before.
-    taken: Vec<Quad>,
 }
 
 impl<'a> Search<'a> {
@@ -83,22 +47,22 @@ impl<'a> Search<'a> {
         known.iter().for_each(|code| saliency.erase(code));
         let candidates = saliency.candidates(Outline::Tight, |_| true);
         frame.lap("barcode regions");
-        Ok(Self { frame, options, saliency, candidates, attempts: vec![], reads: vec![], taken: known })
+        Ok(Self { frame, options, saliency, candidates, ledger: Ledger::new(known), reads: Vec::new() })
     }
 
     /// Gives each likely region a quick try. Codes that touch share a region, so what a read leaves
     /// of one is outlined afresh.
     pub async fn read_likely_regions(&mut self) -> Result<()> {
         for round in 0.. {
-            let likely = self.candidates.iter().take_while(|region| region.score >= LIKELY);
-            let regions = self.untried(self.foremost(likely), QUICK_ROUND << round);
+            let unread = self.unread(STACKED);
+            let likely = unread.iter().copied().take_while(|region| region.score >= LIKELY);
+            let stacked =
+                unread.iter().filter_map(Region::as_stacked_bars).take(MAX_STACKED * usize::from(round == 0));
+            let regions: Vec<_> = self.untried(likely).take(QUICK_ROUND << round).chain(stacked).collect();
             if !self.attempt(&regions, Effort::Quick).await? {
                 break;
             }
-            if regions
-                .iter()
-                .any(|region| (f32::EPSILON..1.0 - CROWDED_SHARE).contains(&self.read_share(region)))
-            {
+            if regions.iter().any(|region| self.ledger.is_crowded(region)) {
                 self.candidates = self.saliency.candidates(Outline::Tight, |_| true);
             }
         }
@@ -109,13 +73,9 @@ impl<'a> Search<'a> {
     /// Tries the best unread regions thoroughly.
     pub async fn retry_promising_regions(&mut self) -> Result<()> {
         for round in 0.. {
-            let waiting = self.open_attempts().filter(|attempt| attempt.effort == Effort::Quick);
-            let is_worth = |attempt: &&Attempt| {
-                attempt.is_promising || attempt.region.score >= PROMISING || self.taken.is_empty()
-            };
-            let mut regions: Vec<Region> = waiting.filter(is_worth).map(|attempt| attempt.region).collect();
-            regions.sort_by(|a, b| b.score.total_cmp(&a.score));
-            regions.truncate(THOROUGH_ROUND << round);
+            let is_only_hope = self.ledger.code_count() == 0;
+            let regions =
+                self.awaiting_retry(THOROUGH_ROUND << round, |attempt| is_only_hope || is_promising(attempt));
             if !self.attempt(&regions, Effort::Thorough).await? {
                 break;
             }
@@ -128,7 +88,7 @@ impl<'a> Search<'a> {
         self.try_other_outlines_of(&self.unread(PROMISING)).await
     }
 
-    /// Tries the looser outlines of `leads`, those of other scales, and the other kind.
+    /// Tries the looser outlines of `leads`, and those that they hid.
     pub async fn try_other_outlines_of(&mut self, leads: &[Region]) -> Result<()> {
         if leads.is_empty() {
             return Ok(());
@@ -136,21 +96,20 @@ impl<'a> Search<'a> {
         let loose =
             self.saliency.candidates(Outline::Loose, |at| leads.iter().any(|lead| lead.corners.contains(at)));
         let is_near = |region: &&Region| leads.iter().any(|lead| lead.corners.coincides(&region.corners));
-        let hidden = self.candidates.iter().filter(|region| region.score >= LIKELY).filter(is_near);
-        let mut regions = self.foremost(loose.iter().filter(is_near));
-        regions.extend(self.foremost(hidden.filter(|region| !self.has_tried(region))));
-        regions.extend(leads.iter().filter_map(as_stacked_bars));
-        regions.sort_by(|a, b| b.score.total_cmp(&a.score));
-        self.attempt_both_ways(regions).await
+        let hidden =
+            self.candidates_from(LIKELY).filter(is_near).filter(|region| !self.ledger.has_tried(region));
+        let mut regions =
+            [self.ledger.foremost(loose.iter().filter(is_near)), self.ledger.foremost(hidden)].concat();
+        sort_best_first(&mut regions);
+        self.try_second_choices(&regions, &[]).await
     }
 
     /// A picture in which nothing was read may hold a faint code, or be one: a crop without a
     /// margin gives the localizer too little to go by.
     pub async fn try_long_shots(&mut self) -> Result<()> {
-        if self.taken.is_empty() {
-            let faint = self.foremost(self.saliency.candidates(Outline::Loose, |_| true).iter());
-            let faint = self.untried(faint, THOROUGH_ROUND);
-            self.attempt_both_ways([whole_picture(self.frame.size().as_vec2()).to_vec(), faint].concat())
+        if self.ledger.code_count() == 0 {
+            let faint = self.ledger.foremost(&self.saliency.candidates(Outline::Loose, |_| true));
+            self.try_second_choices(&faint, &Region::whole_picture(self.frame.size().as_vec2(), LIKELY))
                 .await?;
         }
         self.frame.lap("barcode retries");
@@ -163,140 +122,70 @@ impl<'a> Search<'a> {
         Scan { barcodes: settle(self.reads, self.options), regions }
     }
 
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
     /// The regions from `min_score` on that may still hold a code, best first.
     pub fn unread(&self, min_score: f32) -> Vec<Region> {
-        let good = self.candidates.iter().take_while(|region| region.score >= min_score);
-        let mut regions = self.foremost(good);
-        regions.retain(|region| {
-            !self.attempts.iter().any(|tried| tried.is_hopeless && same(&tried.region, region))
-        });
+        let mut regions = self.ledger.foremost(self.candidates_from(min_score));
+        regions.retain(|region| !self.ledger.is_hopeless(region));
         regions
     }
 
-    /// Hands `regions` to both readers at once, and says whether they read a new code.
+    /// Hands `regions` to the readers, and says whether they read a new code.
     pub async fn attempt(&mut self, regions: &[Region], effort: Effort) -> Result<bool> {
-        if regions.is_empty() {
-            return Ok(false);
+        let count = self.ledger.code_count();
+        if !regions.is_empty() {
+            let reading = readers::read(self.frame, regions, self.options, effort).await?;
+            self.ledger.add_attempts(regions, effort, &reading);
+            self.accept(reading.barcodes);
         }
-        let Reading { barcodes, hopeless, promising } =
-            read(self.frame, regions, self.options, effort).await?;
-        self.attempts.retain(|attempt| !regions.contains(&attempt.region));
-        for (index, &region) in regions.iter().enumerate() {
-            let (is_hopeless, is_promising) = (hopeless.contains(&index), promising.contains(&index));
-            self.attempts.push(Attempt { region, effort, is_hopeless, is_promising });
-        }
-        let count = self.taken.len();
-        barcodes.into_iter().for_each(|barcode| self.accept(barcode));
-        Ok(self.taken.len() > count)
+        Ok(self.ledger.code_count() > count)
     }
 
-    /// How many codes are known or read.
-    pub fn read_count(&self) -> usize {
-        self.taken.len()
-    }
-
-    /// Counts `barcode` among this picture's reads.
-    pub fn accept(&mut self, barcode: Barcode) {
-        if !self.taken.iter().any(|code| code.contains(barcode.corners.center())) {
-            self.saliency.erase(&barcode.corners);
-            self.taken.push(barcode.corners);
+    /// Counts `barcodes` among this picture's reads.
+    pub fn accept(&mut self, barcodes: Vec<Barcode>) {
+        for barcode in &barcodes {
+            if self.ledger.add_code(barcode.corners) {
+                self.saliency.erase(&barcode.corners);
+            }
         }
-        self.reads.push(barcode);
+        self.reads.extend(barcodes);
     }
 
-    async fn attempt_both_ways(&mut self, regions: Vec<Region>) -> Result<()> {
-        let mut regions = self.untried(regions, QUICK_ROUND / 2);
-        self.attempt(&regions, Effort::Quick).await?;
-        regions.retain(|region| self.open_attempts().any(|attempt| attempt.region == *region));
-        regions.truncate(THOROUGH_ROUND);
+    /// Tries the best of `regions` and all of `extra` quickly, then thoroughly where that may pay.
+    async fn try_second_choices(&mut self, regions: &[Region], extra: &[Region]) -> Result<()> {
+        let stacked = regions.iter().find_map(Region::as_stacked_bars);
+        let mut chosen: Vec<Region> = self.untried(regions.iter().copied()).take(THOROUGH_ROUND).collect();
+        chosen.extend(self.untried(stacked.into_iter().chain(extra.iter().copied())));
+        self.attempt(&chosen, Effort::Quick).await?;
+        let may_pay =
+            |attempt: &Attempt| is_promising(attempt) || attempt.region.corners.area() <= SMALL_AREA_PX;
+        let regions = self
+            .awaiting_retry(THOROUGH_ROUND, |attempt| chosen.contains(&attempt.region) && may_pay(attempt));
         self.attempt(&regions, Effort::Thorough).await.map(drop)
     }
 
-    fn open_attempts(&self) -> impl Iterator<Item = &Attempt> {
-        self.attempts
-            .iter()
-            .filter(|attempt| !attempt.is_hopeless && self.read_share(&attempt.region) < READ_SHARE)
+    /// The best `most` regions that have had only a quick try, those that a reader liked first.
+    fn awaiting_retry(&self, most: usize, is_wanted: impl Fn(&Attempt) -> bool) -> Vec<Region> {
+        let waiting = self.ledger.open_attempts().filter(|attempt| attempt.effort == Effort::Quick);
+        let mut attempts: Vec<&Attempt> = waiting.filter(|attempt| is_wanted(attempt)).collect();
+        attempts.sort_by(|a, b| {
+            b.is_promising.cmp(&a.is_promising).then(b.region.score.total_cmp(&a.region.score))
+        });
+        attempts.iter().take(most).map(|attempt| attempt.region).collect()
     }
 
-    fn has_tried(&self, region: &Region) -> bool {
-        self.attempts.iter().any(|attempt| same(&attempt.region, region))
+    fn candidates_from(&self, min_score: f32) -> impl Iterator<Item = &Region> {
+        self.candidates.iter().take_while(move |region| region.score >= min_score)
     }
 
-    fn untried(&self, regions: Vec<Region>, most: usize) -> Vec<Region> {
-        regions.into_iter().filter(|region| !self.has_tried(region)).take(most).collect()
-    }
-
-    fn read_share(&self, region: &Region) -> f32 {
-        self.taken.iter().map(|code| code.shared_area(&region.corners)).sum::<f32>() / region.corners.area()
-    }
-
-    /// Those of `regions`, which come best first, that neither a code nor a better region hides.
-    fn foremost<'r>(&self, regions: impl Iterator<Item = &'r Region>) -> Vec<Region> {
-        let mut kept: Vec<Region> = Vec::new();
-        for region in regions {
-            if !kept.iter().any(|better| hides(better, region)) && self.read_share(region) < READ_SHARE {
-                kept.push(*region);
-            }
-        }
-        kept
+    fn untried(&self, regions: impl Iterator<Item = Region>) -> impl Iterator<Item = Region> {
+        regions.filter(|region| !self.ledger.has_tried(region))
     }
 }
 
-/// Runs both readers side by side, each on the regions of its kind.
-async fn read(frame: &Frame, regions: &[Region], options: &Options, effort: Effort) -> Result<Reading> {
-    let (bars, grids): (Vec<usize>, Vec<usize>) =
-        (0..regions.len()).partition(|&index| regions[index].kind == RegionKind::Linear);
-    let [of_bars, of_grids] =
-        [&bars, &grids].map(|indices| indices.iter().map(|&index| regions[index]).collect::<Vec<_>>());
-    let (linear, matrix) = try_zip(
-        linear::read(frame, &of_bars, options, effort),
-        matrix::read(frame, &of_grids, options, effort),
-    )
-    .await?;
-    let mut all = Reading::default();
-    for (reading, indices) in [(linear, bars), (matrix, grids)] {
-        all.barcodes.extend(reading.barcodes);
-        all.hopeless.extend(reading.hopeless.iter().filter_map(|&index| indices.get(index)));
-        all.promising.extend(reading.promising.iter().filter_map(|&index| indices.get(index)));
-    }
-    Ok(all)
-}
-
-/// Of one kind, a region also hides a larger one around it: the same code at too coarse a scale.
-fn hides(better: &Region, region: &Region) -> bool {
-    let area = region.corners.area();
-    let area = if better.kind == region.kind { area.min(better.corners.area()) } else { area };
-    better.corners.shared_area(&region.corners) > HIDING_SHARE * area
-}
-
-/// Whether a reader would make the same of both. Which way bars run matters; a grid's turn does not.
-fn same(a: &Region, b: &Region) -> bool {
-    let along = |region: &Region| (region.corners.0[3] - region.corners.0[0]).normalize();
-    a.kind == b.kind
-        && a.corners.shared_area(&b.corners) > SAME_OUTLINE_SHARE * a.corners.area().max(b.corners.area())
-        && (a.kind == RegionKind::Matrix || along(a).dot(along(b)).abs() > 0.9)
-}
-
-/// A stacked DataBar looks like a grid; its rows run along the longer side.
-fn as_stacked_bars(region: &Region) -> Option<Region> {
-    let size = region.corners.size();
-    let corners = region.corners.starting_at(usize::from(size.y > size.x));
-    (region.kind == RegionKind::Matrix).then_some(Region { kind: RegionKind::Linear, corners, ..*region })
-}
-
-/// The picture as one grid, as upright bars and as bars on their side.
-fn whole_picture(size: Vec2) -> [Region; 3] {
-    let corners = Quad::rectangle(Vec2::ZERO, size);
-    let [bar_modules, grid_modules] = WHOLE_PICTURE_MODULES;
-    let region = |kind, corners, module_px: f32| Region {
-        kind,
-        corners,
-        score: LIKELY,
-        module_px: module_px.max(1.0),
-    };
-    [
-        region(RegionKind::Matrix, corners, size.min_element() / grid_modules),
-        region(RegionKind::Linear, corners, size.x / bar_modules),
-        region(RegionKind::Linear, corners.starting_at(1), size.y / bar_modules),
-    ]
+fn is_promising(attempt: &Attempt) -> bool {
+    attempt.is_promising || attempt.region.score >= PROMISING
 }

@@ -55,7 +55,11 @@ pub(super) async fn read(
         first.barcodes.extend(second.barcodes);
     }
     let hopeless = (0..findings.len()).filter(|&index| findings[index].is_stripes).collect();
-    Ok(Reading { barcodes: findings.into_iter().flat_map(|finding| finding.barcodes).collect(), hopeless })
+    Ok(Reading {
+        barcodes: findings.into_iter().flat_map(|finding| finding.barcodes).collect(),
+        hopeless,
+        ..Reading::default()
+    })
 }
 
 /// What each outline, given with a guess at its module's width, holds. One round trip to the GPU.

@@ -53,6 +53,6 @@ impl Saliency {
     }
 }
 
-fn sort_best_first(regions: &mut [Region]) {
+pub(super) fn sort_best_first(regions: &mut [Region]) {
     regions.sort_by(|a, b| b.score.total_cmp(&a.score));
 }

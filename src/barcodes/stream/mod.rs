@@ -67,6 +67,7 @@ impl Stream {
         search.read_likely_regions().await?;
 
         let mut state = std::mem::take(&mut *lock(&self.0));
+        state.leads.retain(|lead| !search.ledger().has_read(&lead.region));
         state.follow(search.unread(FOLLOWED_SCORE));
         let start = Instant::now();
         for lead in state.leads.iter_mut().filter(|lead| lead.is_due()) {
@@ -108,7 +109,7 @@ impl Lead {
     }
 
     fn is_due(&self) -> bool {
-        self.missed_frames == 0 && self.waited_frames > self.turns / TURNS_PER_BACKOFF
+        self.waited_frames > self.turns / TURNS_PER_BACKOFF
     }
 
     /// The cube gives a likely code many turns for each that a line of print gets.
@@ -120,17 +121,15 @@ impl Lead {
         let retry = TURNS[self.turns as usize % TURNS.len()];
         (self.turns, self.waited_frames) = (self.turns.saturating_add(1), 0);
         self.stack = Stack::extended(self.stack.take(), frame, &self.region).await?;
-        let count = search.read_count();
+        let count = search.ledger().code_count();
         match (retry, &self.stack) {
             (Retry::Thorough, _) => drop(search.attempt(&[self.region], Effort::Thorough).await?),
             (Retry::OtherOutlines, _) => search.try_other_outlines_of(&[self.region]).await?,
-            (Retry::Stack, Some(stack)) => {
-                stack.read(frame, options).await?.into_iter().for_each(|barcode| search.accept(barcode));
-            }
+            (Retry::Stack, Some(stack)) => search.accept(stack.read(frame, options).await?),
             (Retry::Stack | Retry::Nothing, _) => {}
         }
         // What has worked is tried first when the code has to be read again.
-        if search.read_count() > count {
+        if search.ledger().code_count() > count {
             self.turns = (self.turns - 1) % TURNS.len() as u32;
         }
         Ok(())

@@ -1,0 +1,97 @@
+//! What has been tried and read in one picture, and so which regions are still open.
+
+use super::{Effort, Reading, Region};
+use crate::geometry::Quad;
+
+/// A region is dealt with when codes cover this share of it.
+const READ_SHARE: f32 = 0.3;
+/// A code that covers less than this share of its region may have a neighbour there.
+const CROWDED_SHARE: f32 = 0.55;
+/// A region this many times smaller than a hopeless one around it may be a label on a pattern, if it
+/// has the score of a code.
+const PATTERN_TO_LABEL: f32 = 4.0;
+const LABEL_SCORE: f32 = 0.45;
+
+/// The last time that a reader saw a region.
+pub(super) struct Attempt {
+    pub region: Region,
+    pub effort: Effort,
+    pub is_promising: bool,
+    is_hopeless: bool,
+}
+
+pub(super) struct Ledger {
+    attempts: Vec<Attempt>,
+    /// Where codes are known to be, read in this picture or before it.
+    codes: Vec<Quad>,
+}
+
+impl Ledger {
+    pub fn new(known: Vec<Quad>) -> Self {
+        Self { attempts: Vec::new(), codes: known }
+    }
+
+    pub fn code_count(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// Notes a code, and says whether it is new.
+    pub fn add_code(&mut self, corners: Quad) -> bool {
+        let is_new = !self.codes.iter().any(|code| code.contains(corners.center()));
+        self.codes.extend(is_new.then_some(corners));
+        is_new
+    }
+
+    pub fn add_attempts(&mut self, regions: &[Region], effort: Effort, reading: &Reading) {
+        self.attempts.retain(|attempt| !regions.contains(&attempt.region));
+        self.attempts.extend(regions.iter().enumerate().map(|(index, &region)| Attempt {
+            region,
+            effort,
+            is_promising: reading.promising.contains(&index),
+            is_hopeless: reading.hopeless.contains(&index),
+        }));
+    }
+
+    /// The attempts whose regions may still hold an unread code.
+    pub fn open_attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().filter(|attempt| !attempt.is_hopeless && !self.has_read(&attempt.region))
+    }
+
+    pub fn has_tried(&self, region: &Region) -> bool {
+        self.attempts.iter().any(|attempt| attempt.region.is_same(region))
+    }
+
+    pub fn is_hopeless(&self, region: &Region) -> bool {
+        self.attempts.iter().any(|attempt| attempt.is_hopeless && attempt.region.is_same(region))
+    }
+
+    pub fn has_read(&self, region: &Region) -> bool {
+        self.read_share(region) >= READ_SHARE
+    }
+
+    /// Whether `region` holds a code, and room for another.
+    pub fn is_crowded(&self, region: &Region) -> bool {
+        self.codes.iter().any(|code| region.corners.contains(code.center()))
+            && self.read_share(region) < CROWDED_SHARE
+    }
+
+    /// Those of `regions`, which come best first, that neither a code nor a better region hides.
+    pub fn foremost<'a>(&self, regions: impl IntoIterator<Item = &'a Region>) -> Vec<Region> {
+        let mut kept: Vec<Region> = Vec::new();
+        for region in regions.into_iter().filter(|region| !self.has_read(region)) {
+            if !kept.iter().any(|better| better.hides(region) && !self.is_label_on(better, region)) {
+                kept.push(*region);
+            }
+        }
+        kept
+    }
+
+    fn is_label_on(&self, pattern: &Region, label: &Region) -> bool {
+        let is_smaller = PATTERN_TO_LABEL * label.corners.area() < pattern.corners.area();
+        label.score >= LABEL_SCORE && is_smaller && self.is_hopeless(pattern)
+    }
+
+    fn read_share(&self, region: &Region) -> f32 {
+        self.codes.iter().map(|code| code.shared_area(&region.corners)).sum::<f32>() / region.corners.area()
+    }
+}

@@ -1,0 +1,71 @@
+//! How regions relate to each other, and the regions that the search makes up for itself.
+
+use glam::Vec2;
+
+use super::{Region, RegionKind};
+use crate::geometry::Quad;
+
+/// A region hides a weaker one when it covers this share of it.
+const HIDING_SHARE: f32 = 0.5;
+/// The ends of bars and the digits under them look a little like a grid, but score less than this.
+const BAR_ENDS_SCORE: f32 = 0.4;
+/// Outlines that share this much of the larger one would give the same crop.
+const SAME_OUTLINE_SHARE: f32 = 0.85;
+/// Bars within about 12° of each other may be the same ones.
+const PARALLEL_COSINE: f32 = 0.978;
+/// A stacked DataBar's grid-like part is at least this much longer than it is high.
+const STACKED_ASPECT: f32 = 1.7;
+/// How many modules bars and a grid that fill a picture are taken to have.
+const WHOLE_PICTURE_MODULES: [f32; 2] = [120.0, 50.0];
+
+impl Region {
+    /// Whether `weaker` is most likely a part of this region, or the same thing at another scale.
+    /// A label stuck on stripes is neither.
+    pub(super) fn hides(&self, weaker: &Self) -> bool {
+        let area = match (self.kind, weaker.kind) {
+            _ if self.is_like(weaker) => weaker.corners.area().min(self.corners.area()),
+            (RegionKind::Matrix, _) => weaker.corners.area(),
+            (_, RegionKind::Matrix) if weaker.score < BAR_ENDS_SCORE => weaker.corners.area(),
+            _ => return false,
+        };
+        self.corners.shared_area(&weaker.corners) > HIDING_SHARE * area
+    }
+
+    /// Whether a reader would make the same of both.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let larger = self.corners.area().max(other.corners.area());
+        self.corners.shared_area(&other.corners) > SAME_OUTLINE_SHARE * larger && self.is_like(other)
+    }
+
+    /// A long grid as the stacked DataBar that it may be, whose rows run along its longer side.
+    pub(super) fn as_stacked_bars(&self) -> Option<Self> {
+        let size = self.corners.size();
+        let corners = self.corners.starting_at(usize::from(size.y > size.x));
+        let is_long = size.max_element() >= STACKED_ASPECT * size.min_element();
+        (self.kind == RegionKind::Matrix && is_long).then_some(Self {
+            kind: RegionKind::Linear,
+            corners,
+            ..*self
+        })
+    }
+
+    /// A picture of `size` as one grid, as upright bars and as bars on their side.
+    pub(super) fn whole_picture(size: Vec2, score: f32) -> [Self; 3] {
+        let corners = Quad::rectangle(Vec2::ZERO, size);
+        let [bar_modules, grid_modules] = WHOLE_PICTURE_MODULES;
+        let region =
+            |kind, corners, module_px: f32| Self { kind, corners, score, module_px: module_px.max(1.0) };
+        [
+            region(RegionKind::Matrix, corners, size.min_element() / grid_modules),
+            region(RegionKind::Linear, corners, size.x / bar_modules),
+            region(RegionKind::Linear, corners.starting_at(1), size.y / bar_modules),
+        ]
+    }
+
+    /// Which way bars run matters; a grid's turn does not.
+    fn is_like(&self, other: &Self) -> bool {
+        let along = |region: &Self| (region.corners.0[3] - region.corners.0[0]).normalize();
+        self.kind == other.kind
+            && (self.kind == RegionKind::Matrix || along(self).dot(along(other)).abs() > PARALLEL_COSINE)
+    }
+}

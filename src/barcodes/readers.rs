@@ -1,0 +1,52 @@
+//! What the 1D and 2D readers are asked, and what they answer.
+
+use futures_lite::future::try_zip;
+
+use super::{Barcode, Options, Region, RegionKind, linear, matrix};
+use crate::filters::Frame;
+use crate::gpu::Result;
+
+/// How hard a reader tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// For every region of every frame: reads what is easy, and fails fast.
+    Quick,
+    /// For a region on which a quick try has failed.
+    Thorough,
+}
+
+/// A reader's answer for a list of regions.
+#[derive(Debug, Default)]
+pub(super) struct Reading {
+    pub barcodes: Vec<Barcode>,
+    /// The indices of regions that are surely print or a plain pattern.
+    pub hopeless: Vec<usize>,
+    /// The indices of regions in which part of a symbol was seen, such as a finder pattern, or bars
+    /// between quiet zones.
+    pub promising: Vec<usize>,
+}
+
+/// Runs both readers side by side, each on the regions of its kind.
+pub(super) async fn read(
+    frame: &Frame,
+    regions: &[Region],
+    options: &Options,
+    effort: Effort,
+) -> Result<Reading> {
+    let (bars, grids): (Vec<usize>, Vec<usize>) =
+        (0..regions.len()).partition(|&index| regions[index].kind == RegionKind::Linear);
+    let [of_bars, of_grids] =
+        [&bars, &grids].map(|indices| indices.iter().map(|&index| regions[index]).collect::<Vec<_>>());
+    let (linear, matrix) = try_zip(
+        linear::read(frame, &of_bars, options, effort),
+        matrix::read(frame, &of_grids, options, effort),
+    )
+    .await?;
+    let mut all = Reading::default();
+    for (reading, indices) in [(linear, bars), (matrix, grids)] {
+        all.barcodes.extend(reading.barcodes);
+        all.hopeless.extend(reading.hopeless.iter().filter_map(|&index| indices.get(index)));
+        all.promising.extend(reading.promising.iter().filter_map(|&index| indices.get(index)));
+    }
+    Ok(all)
+}
