@@ -26,6 +26,14 @@ pub struct Detection {
     /// Markers.
     #[cfg(feature = "markers")]
     pub markers: Vec<crate::markers::Marker>,
+    /// The pose of the board in the marker options, if any of it is in view.
+    #[cfg(feature = "markers")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<crate::markers::Pose>,
+    /// The intrinsics that poses were computed with: those given, or the default for this size.
+    #[cfg(feature = "markers")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intrinsics: Option<crate::markers::Intrinsics>,
     /// Lines, best first.
     #[cfg(feature = "lines")]
     pub lines: Vec<crate::lines::Line>,
@@ -85,6 +93,10 @@ impl Detection {
             regions: Vec::new(),
             #[cfg(feature = "markers")]
             markers: Vec::new(),
+            #[cfg(feature = "markers")]
+            board: None,
+            #[cfg(feature = "markers")]
+            intrinsics: None,
             #[cfg(feature = "lines")]
             lines: Vec::new(),
             entered: Vec::new(),
@@ -105,7 +117,11 @@ impl Detection {
     pub(super) fn estimate_poses(&mut self, options: &Options) {
         #[cfg(feature = "markers")]
         if let Some(options) = &options.markers {
-            crate::markers::estimate_poses(&mut self.markers, (self.width, self.height).into(), options);
+            let camera = options.intrinsics_for((self.width, self.height).into());
+            crate::markers::estimate_poses(&mut self.markers, options.size, &camera);
+            self.board =
+                options.board.as_ref().and_then(|board| board.pose(&self.markers, options.size, &camera));
+            self.intrinsics = Some(camera);
         }
     }
 

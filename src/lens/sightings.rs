@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::barcodes::Barcode;
 use crate::geometry::Quad;
 #[cfg(feature = "markers")]
-use crate::markers::Marker;
+use crate::markers::{Marker, PoseFilter};
 use crate::tracking::Sighting;
 
 /// A code or a marker that entered or left.
@@ -53,7 +53,7 @@ impl Sighting for Barcode {
 
 #[cfg(feature = "markers")]
 impl Sighting for Marker {
-    type Memory = ();
+    type Memory = PoseFilter;
 
     fn corners(&self) -> Quad {
         self.corners
@@ -64,6 +64,10 @@ impl Sighting for Marker {
     }
 
     fn reads_as(&self, other: &Self) -> bool {
-        (&self.family, self.id) == (&other.family, other.id)
+        (self.family, self.id) == (other.family, other.id)
+    }
+
+    fn refine(&mut self, _earlier: &Self, filter: &mut PoseFilter, seconds: f64) {
+        filter.update(self, seconds);
     }
 }

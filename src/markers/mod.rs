@@ -1,36 +1,109 @@
-//! Finds square markers.
+//! Finds square markers and their poses, after chapter 5 of Konrad's thesis.
+//!
+//! The GPU thresholds the frame and screens the outlines that the CPU traces in it. The few that remain
+//! are cropped at full resolution, and a model of a marker is fitted to each.
 
-use serde::{Deserialize, Serialize};
+mod binarize;
+mod blobs;
+mod code;
+mod codebook;
+mod crop;
+mod error;
+mod family;
+mod fit;
+mod identify;
+mod least_squares;
+mod options;
+mod outline;
+mod pose;
+mod screen;
+mod sheet;
 
+use glam::Vec2;
+use serde::Serialize;
+
+pub use self::error::Error;
+pub use self::family::Family;
+pub use self::options::{Metres, Options};
+pub use self::pose::{Board, BoardMarker, Grid, Intrinsics, Pose, PoseFilter};
+pub use self::sheet::{Paper, Sheet};
 use crate::filters::Frame;
 use crate::geometry::Quad;
-use crate::gpu::Result;
-
-/// What to find.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
-#[serde(default, rename = "MarkerOptions")]
-pub struct Options {}
+use crate::gpu;
 
 /// A marker that was identified.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
 pub struct Marker {
-    /// Its family.
-    pub family: String,
+    /// Its family, by the name that was asked for.
+    #[cfg_attr(target_family = "wasm", tsify(type = "string"))]
+    pub family: Family,
     /// What is printed.
     pub id: u32,
-    /// Clockwise from the marker's own top-left.
+    /// The black square's corners, clockwise from the marker's own top-left.
     pub corners: Quad,
+    /// Where it is. In video, this is smoothed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pose: Option<Pose>,
+    /// The other pose that a flat square with these corners can have: leaning the opposite way.
+    /// The closer its error is to that of `pose`, the less one picture can tell them apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alternative_pose: Option<Pose>,
+    /// In video, `pose` before smoothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raw_pose: Option<Pose>,
     /// The tracker's identity, in video.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub track_id: Option<u32>,
 }
 
-/// Every marker in the frame, without poses.
-pub async fn detect(_frame: &Frame, _options: &Options) -> Result<Vec<Marker>> {
-    Ok(Vec::new())
+impl Marker {
+    /// A marker with no pose yet.
+    pub fn new(family: Family, id: u32, corners: Quad) -> Self {
+        Self { family, id, corners, pose: None, alternative_pose: None, raw_pose: None, track_id: None }
+    }
 }
 
-/// Gives each marker its pose, from its corners in a picture of `size`.
-pub fn estimate_poses(_markers: &mut [Marker], _size: glam::UVec2, _options: &Options) {}
+/// Every marker in the frame, without poses.
+pub async fn detect(frame: &Frame, options: &Options) -> gpu::Result<Vec<Marker>> {
+    let binary = binarize::binarize(frame).await?;
+    frame.lap("marker threshold");
+    let outlines = outline::outlines(&binary);
+    frame.lap("marker outlines");
+    let candidates = screen::screen(frame, &outlines, &options.grids()).await?;
+    frame.lap("marker screening");
+    let windows: Vec<_> = candidates.iter().map(|candidate| crop::around(&candidate.outline)).collect();
+    let crops = frame.crops(&windows).await?;
+    frame.lap("marker crops");
+
+    let bounds = Quad::rectangle(Vec2::ZERO, frame.size().as_vec2());
+    let mut markers: Vec<Marker> = Vec::new();
+    for ((candidate, window), crop) in candidates.iter().zip(&windows).zip(&crops) {
+        if markers.iter().any(|marker| marker.corners.contains(candidate.outline.center())) {
+            continue;
+        }
+        let Some(to_crop) = window.to_source.inverse() else { continue };
+        let outline = to_crop.apply_quad(&candidate.outline);
+        let Some(mut marker) = candidate
+            .grids
+            .iter()
+            .find_map(|&across| identify::identify(crop, &outline, across, &options.families))
+        else {
+            continue;
+        };
+        marker.corners = window.to_source.apply_quad(&marker.corners);
+        if marker.corners.0.iter().all(|&corner| bounds.contains(corner)) {
+            markers.push(marker);
+        }
+    }
+    frame.lap("marker identification");
+    Ok(markers)
+}
+
+/// Gives each marker its two poses, for black squares of side `size`.
+pub fn estimate_poses(markers: &mut [Marker], size: Metres, camera: &Intrinsics) {
+    for marker in markers {
+        let poses = pose::of_square(&marker.corners, size.get(), camera);
+        [marker.pose, marker.alternative_pose] = poses.map_or([None; 2], |poses| poses.map(Some));
+    }
+}

@@ -1,0 +1,13 @@
+// Samples the centre of each cell and of the quiet zone around them, for markers of 6, 7, 8 and 9 cells
+// across: one in each channel. Otsu's threshold becomes 1/2, and the classes lie 1/4 apart.
+fn shade(at: vec2f) -> vec4f {
+    let tile = floor(at / CELLS);
+    let cell = at - tile * CELLS - 1.0;
+    var levels = vec4f(0.0);
+    for (var grid = 0; grid < 4; grid++) {
+        let in_tile = cell / f32(6 + grid) * (TILE - 2.0 * MARGIN) + MARGIN;
+        levels[grid] = tiles_sample(tile * TILE + in_tile).r;
+    }
+    let classes = otsu_at(vec2i(tile));
+    return 0.5 + 0.25 * (levels - classes.r) / max(classes.g, 1.0 / 255.0);
+}

@@ -1,0 +1,334 @@
+//! Fits a model of a blurred, unevenly lit marker to a crop of the frame.
+//!
+//! Every edge between a black and a white cell takes part, not only the four outer ones, so the corners
+//! come out finer than from line fits. And since the blur is part of the model, cells that it has mixed
+//! with their neighbours can still be read.
+
+mod axis;
+mod patch;
+mod step;
+mod table;
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec4};
+
+use self::axis::Axis;
+use self::patch::Patch;
+use self::table::{RINGS, Table};
+use super::code::{Code, positions};
+use crate::filters::Plane;
+use crate::geometry::{Homography, Quad};
+
+/// The blur to start from: that of a lens in focus, but wide enough to reach a large marker's edges
+/// from a rough outline.
+const FIRST_BLUR_PX: f32 = 1.1;
+const FIRST_BLUR_CELLS: f32 = 0.1;
+/// Pixels and bilinear sampling blur this much by themselves.
+const MIN_BLUR_PX: f32 = 0.45;
+/// Past this many cells of blur, nothing is left to read.
+const MAX_BLUR_CELLS: f32 = 1.0;
+/// Under this many cells of blur, a cell's centre shows its own colour.
+const RESOLVED_BLUR_CELLS: f32 = 0.28;
+/// The least difference between black and white, in grey levels.
+const MIN_CONTRAST: f32 = 4.0;
+/// Black's level over white's. Haze raises it, and a camera's sharpening can take it a little under zero.
+const BLACK_OVER_WHITE: Range<f32> = -0.4..0.75;
+/// Light is taken to be even over this distance, and over a cell.
+const EVEN_LIGHT_PX: f32 = 8.0;
+/// Where the background is sampled, in cells outside the black square.
+const BACKGROUND_CELLS: f32 = 1.75;
+/// Gauss-Seidel sweeps over the cells each time that they are read.
+const SWEEPS: usize = 4;
+
+pub struct Fit<'a> {
+    crop: &'a Plane,
+    cells_across: usize,
+    /// From cells, with the black square from 0 to `cells_across`, to pixels.
+    to_pixels: Homography,
+    /// The blur's standard deviation along each axis, in cells.
+    blur: Vec2,
+    black: f32,
+    white: f32,
+    /// 0 for a black cell, 1 for a white one, and between while it is in doubt.
+    whiteness: Table,
+    /// The light on each cell, as a factor near 1.
+    light: Table,
+    patch: Patch,
+    /// For each cell, the sum of picture minus model, weighted by the cell's share in each sample.
+    excess: Table,
+    /// The mean squared difference between picture and model, in grey levels.
+    variance: f32,
+}
+
+impl<'a> Fit<'a> {
+    /// Starts from a rough outline of the black square. `None` if that is not dark on light.
+    pub fn new(crop: &'a Plane, outline: &Quad, cells_across: usize) -> Option<Self> {
+        let to_pixels = Homography::from_rectangle(Vec2::splat(cells_across as f32), outline)?;
+        let blur = (FIRST_BLUR_PX / cell_px(&to_pixels, cells_across))
+            .clamp(Vec2::splat(FIRST_BLUR_CELLS), Vec2::splat(0.7));
+        let size = cells_across + 2 * RINGS;
+        let whiteness = Table::from_fn(size, |cell| match ring(cell, size) {
+            1 => 1.0,
+            2 => 0.0,
+            _ => 0.5,
+        });
+        let patch = sample(crop, &to_pixels, cells_across, blur);
+        let (light, excess) = (Table::from_fn(size, |_| 1.0), Table::default());
+        let mut fit = Self {
+            crop,
+            cells_across,
+            to_pixels,
+            blur,
+            black: 0.0,
+            white: 0.0,
+            whiteness,
+            light,
+            patch,
+            excess,
+            variance: 0.0,
+        };
+        fit.guess_levels();
+        fit.is_ink_on_paper().then_some(fit)
+    }
+
+    /// Improves the geometry, the blur and the light, and the cells too unless their `code` is given.
+    /// Returns how far a corner moved, in pixels, or `None` if the fit has lost its way.
+    pub fn improve(&mut self, code: Option<Code>) -> Option<f32> {
+        if let Some(code) = code {
+            for (column, row) in positions(self.code_side()) {
+                self.whiteness[inner(column, row)] = f32::from(code.is_white(column, row));
+            }
+        }
+        let (sums, background) = (self.patch.cell_sums(), self.background());
+        self.compare(&sums, &background);
+        self.relight();
+        self.compare(&sums, &background);
+        if code.is_none() {
+            self.whiteness = self.read_cells();
+        }
+        let step = step::step(&self.patch, &self.levels(&background), self.cells_across, self.blur)?;
+
+        let before = self.corners();
+        self.to_pixels.0 *= step.warp;
+        let moved =
+            before.0.iter().zip(self.corners().0).fold(0.0, |most: f32, (a, b)| most.max(a.distance(b)));
+        self.blur = (self.blur * step.blur_growth).max(MIN_BLUR_PX / self.cell_px());
+        [self.black, self.white] = [self.black, self.white].map(|level| step.gain * level + step.offset);
+        self.variance = step.variance;
+        let is_sound = self.blur.cmplt(Vec2::splat(MAX_BLUR_CELLS)).all() && self.is_ink_on_paper();
+        (is_sound && moved.is_finite()).then_some(moved)
+    }
+
+    /// Samples the crop anew, where the last improvement put the marker.
+    pub fn resample(&mut self) {
+        self.patch = sample(self.crop, &self.to_pixels, self.cells_across, self.blur);
+    }
+
+    /// The black square's corners in pixels, clockwise from the cell at (0, 0).
+    pub fn corners(&self) -> Quad {
+        self.to_pixels.apply_quad(&Quad::rectangle(Vec2::ZERO, Vec2::splat(self.cells_across as f32)))
+    }
+
+    /// The root mean square of what the model leaves unexplained, as a share of the contrast.
+    pub fn misfit(&self) -> f32 {
+        self.variance.sqrt() / self.contrast()
+    }
+
+    /// The larger of the two axes' blur, in cells.
+    pub fn blur_cells(&self) -> f32 {
+        self.blur.max_element()
+    }
+
+    /// The cells as they are now taken to be.
+    pub fn reading(&self) -> Reading {
+        Reading { side: self.code_side(), whiteness: self.whiteness.clone() }
+    }
+
+    /// The cells as the picture alone would have them, whatever code the model was given.
+    pub fn second_reading(&self) -> Reading {
+        Reading { side: self.code_side(), whiteness: self.read_cells() }
+    }
+
+    /// How much worse `rival` explains the picture than the present cells do, in units of the noise's
+    /// variance: twice the logarithm of the odds against it.
+    pub fn odds_against(&self, rival: Code) -> f32 {
+        let (mut excess, mut gain) = (self.excess.clone(), 0.0);
+        for (column, row) in positions(self.code_side()) {
+            let cell = inner(column, row);
+            let change = (f32::from(rival.is_white(column, row)) - self.whiteness[cell]) * self.swing(cell);
+            if change != 0.0 {
+                gain += change * (2.0 * excess[cell] - change * self.stiffness(cell));
+                excess.add_outer(-change, cell, &self.patch.x.overlaps, &self.patch.y.overlaps);
+            }
+        }
+        // Samples closer than a pixel share their noise.
+        let pixels_sampled = (self.cell_px() * (self.cells_across + 1) as f32).element_product();
+        -gain / self.variance.max(1.0) * (pixels_sampled / self.patch.sample_count() as f32).min(1.0)
+    }
+
+    /// Black and white from the mean levels of the border and the quiet zone, which blur draws together.
+    fn guess_levels(&mut self) {
+        let (sums, size) = (self.patch.cell_sums(), self.size());
+        let blurred = self.whiteness.mixed(size, &self.patch.x.overlaps, &self.patch.y.overlaps);
+        let mean = |table: &Table, wanted: usize| {
+            let cells = positions(size).filter(|&cell| ring(cell, size) == wanted);
+            let total = cells
+                .fold(Vec2::ZERO, |total, cell| total + Vec2::new(table[cell], self.patch.cell_weight(cell)));
+            total.x / total.y
+        };
+        let contrast = (mean(&sums, 1) - mean(&sums, 2)) / (mean(&blurred, 1) - mean(&blurred, 2));
+        self.black = mean(&sums, 2) - contrast * mean(&blurred, 2);
+        self.white = self.black + contrast;
+    }
+
+    /// The grey levels beyond the quiet zone, which blur carries into it.
+    fn background(&self) -> Table {
+        let (mut levels, last) = (Table::default(), self.size() - 1);
+        let position = |cell: usize| match cell {
+            0 => -BACKGROUND_CELLS,
+            _ if cell == last => self.cells_across as f32 + BACKGROUND_CELLS,
+            _ => cell as f32 + 0.5 - RINGS as f32,
+        };
+        for along in 0..last {
+            let cells = [(along, 0), (last, along), (last - along, last), (0, last - along)];
+            let (u, v) = (cells.map(|cell| position(cell.0)), cells.map(|cell| position(cell.1)));
+            let seen = patch::sample(self.crop, &self.to_pixels, Vec4::from(u), Vec4::from(v));
+            for (cell, level) in cells.into_iter().zip(seen.to_array()) {
+                levels[cell] = level;
+            }
+        }
+        levels
+    }
+
+    /// The model's grey level for each cell, before blur.
+    fn levels(&self, background: &Table) -> Table {
+        let mut levels = background.clone();
+        for row in 1..self.size() - 1 {
+            for cell in (1..self.size() - 1).map(|column| (column, row)) {
+                levels[cell] = self.light[cell] * (self.black + self.contrast() * self.whiteness[cell]);
+            }
+        }
+        levels
+    }
+
+    fn compare(&mut self, sums: &Table, background: &Table) {
+        let model =
+            self.levels(background).mixed(self.size(), &self.patch.x.overlaps, &self.patch.y.overlaps);
+        self.excess = Table::from_fn(self.size(), |cell| sums[cell] - model[cell]);
+    }
+
+    /// Spreads the light seen on the cells known to be white over the whole marker.
+    fn relight(&mut self) {
+        let size = self.size();
+        let known_white = if self.blur_cells() < RESOLVED_BLUR_CELLS { 0.501 } else { 0.999 };
+        let weights = Table::from_fn(size, |cell| {
+            if self.whiteness[cell] > known_white { self.patch.cell_weight(cell) } else { 0.0 }
+        });
+        let seen = Table::from_fn(size, |cell| {
+            let level = self.light[cell] * (self.black + self.contrast() * self.whiteness[cell]);
+            if weights[cell] > 0.0 { level * weights[cell] + self.excess[cell] } else { 0.0 }
+        });
+        let [along_x, along_y] = (EVEN_LIGHT_PX / self.cell_px()).max(Vec2::ONE).to_array().map(|reach| {
+            Table::from_fn(size, |(a, b)| (1.0 + (a.abs_diff(b) as f32 / reach).powi(2)).powi(-2))
+        });
+        let (seen, weights) = (seen.mixed(size, &along_x, &along_y), weights.mixed(size, &along_x, &along_y));
+        self.light = Table::from_fn(size, |cell| (seen[cell] / weights[cell] / self.white).max(0.05));
+    }
+
+    /// The whiteness of the inner cells that explains the picture best: a deconvolution, kept stable by
+    /// holding every cell between black and white.
+    fn read_cells(&self) -> Table {
+        let (mut whiteness, mut excess) = (self.whiteness.clone(), self.excess.clone());
+        let sweeps = if self.blur_cells() < RESOLVED_BLUR_CELLS { SWEEPS / 2 } else { SWEEPS };
+        for _ in 0..sweeps {
+            for cell in positions(self.code_side()).map(|(column, row)| inner(column, row)) {
+                let best = (whiteness[cell] + excess[cell] / (self.stiffness(cell) * self.swing(cell)))
+                    .clamp(0.0, 1.0);
+                let change = (best - whiteness[cell]) * self.swing(cell);
+                whiteness[cell] = best;
+                if change != 0.0 {
+                    excess.add_outer(-change, cell, &self.patch.x.overlaps, &self.patch.y.overlaps);
+                }
+            }
+        }
+        whiteness
+    }
+
+    /// How fast a cell's excess falls as its level rises.
+    fn stiffness(&self, (column, row): (usize, usize)) -> f32 {
+        self.patch.x.overlaps[(column, column)] * self.patch.y.overlaps[(row, row)]
+    }
+
+    /// The grey levels between a cell's black and its white.
+    fn swing(&self, cell: (usize, usize)) -> f32 {
+        self.light[cell] * self.contrast()
+    }
+
+    fn is_ink_on_paper(&self) -> bool {
+        self.contrast() >= MIN_CONTRAST && BLACK_OVER_WHITE.contains(&(self.black / self.white))
+    }
+
+    fn contrast(&self) -> f32 {
+        self.white - self.black
+    }
+
+    fn cell_px(&self) -> Vec2 {
+        cell_px(&self.to_pixels, self.cells_across)
+    }
+
+    fn code_side(&self) -> usize {
+        self.cells_across - 2
+    }
+
+    fn size(&self) -> usize {
+        self.cells_across + 2 * RINGS
+    }
+}
+
+/// The inner cells of a marker, each somewhere between black and white.
+pub struct Reading {
+    side: usize,
+    whiteness: Table,
+}
+
+impl Reading {
+    pub fn rounded(&self) -> Code {
+        Code::from_fn(self.side, |column, row| self.whiteness[inner(column, row)] > 0.5)
+    }
+
+    /// The summed difference in whiteness from `code`, in cells.
+    pub fn distance(&self, code: Code) -> f32 {
+        let difference =
+            |(column, row)| self.whiteness[inner(column, row)] - f32::from(code.is_white(column, row));
+        positions(self.side).map(|cell| difference(cell).abs()).sum()
+    }
+}
+
+fn sample(crop: &Plane, to_pixels: &Homography, cells_across: usize, blur: Vec2) -> Patch {
+    let cell_px = cell_px(to_pixels, cells_across);
+    Patch::new(
+        crop,
+        to_pixels,
+        Axis::new(cells_across, cell_px.x, blur.x),
+        Axis::new(cells_across, cell_px.y, blur.y),
+    )
+}
+
+/// The distance between neighbouring grid lines of each axis, at the marker's centre.
+fn cell_px(to_pixels: &Homography, cells_across: usize) -> Vec2 {
+    let centre = Vec2::splat(cells_across as f32 / 2.0);
+    let [x, y] =
+        Vec2::AXES.map(|axis| to_pixels.apply(centre + axis / 2.0) - to_pixels.apply(centre - axis / 2.0));
+    x.perp_dot(y).abs() / Vec2::new(y.length(), x.length())
+}
+
+/// 0 for the background, 1 for the quiet zone, 2 for the border, more for the code.
+fn ring((column, row): (usize, usize), size: usize) -> usize {
+    column.min(row).min(size - 1 - column).min(size - 1 - row)
+}
+
+/// The table entry of a cell of the code.
+fn inner(column: usize, row: usize) -> (usize, usize) {
+    (column + RINGS + 1, row + RINGS + 1)
+}

@@ -1,0 +1,73 @@
+//! One number for each cell of a marker and of the two rings around it.
+
+use std::ops::{Index, IndexMut};
+
+/// The rings outside the black square: the quiet zone, and whatever lies beyond it.
+pub const RINGS: usize = 2;
+/// The cells across the largest marker, 9, and its rings.
+pub const MAX_CELLS: usize = 9 + 2 * RINGS;
+/// Rows are padded to a whole number of SIMD vectors.
+const ROW: usize = MAX_CELLS.next_multiple_of(4);
+
+/// Indexed by `(column, row)`. Entries outside the marker's size are zero.
+#[derive(Clone, Default)]
+pub struct Table(pub [[f32; ROW]; MAX_CELLS]);
+
+impl Table {
+    pub fn from_fn(size: usize, value: impl Fn((usize, usize)) -> f32) -> Self {
+        let mut table = Self::default();
+        for (row, values) in table.0[..size].iter_mut().enumerate() {
+            for (column, entry) in values[..size].iter_mut().enumerate() {
+                *entry = value((column, row));
+            }
+        }
+        table
+    }
+
+    /// Mixes the entries by one symmetric matrix along x and another along y.
+    pub fn mixed(&self, size: usize, along_x: &Self, along_y: &Self) -> Self {
+        along_y.times(size, &self.times(size, along_x))
+    }
+
+    /// Adds `factor` times the outer product of row `column` of `along_x` and row `row` of `along_y`.
+    pub fn add_outer(&mut self, factor: f32, (column, row): (usize, usize), along_x: &Self, along_y: &Self) {
+        for (values, &weight) in self.0.iter_mut().zip(&along_y.0[row]) {
+            if weight != 0.0 {
+                add_scaled(values, factor * weight, &along_x.0[column]);
+            }
+        }
+    }
+
+    fn times(&self, size: usize, right: &Self) -> Self {
+        let mut product = Self::default();
+        for (sums, factors) in product.0[..size].iter_mut().zip(&self.0) {
+            let mut row = [0.0; ROW];
+            for (&factor, values) in factors.iter().zip(&right.0[..size]) {
+                add_scaled(&mut row, factor, values);
+            }
+            *sums = row;
+        }
+        product
+    }
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f32; ROW], factor: f32, values: &[f32; ROW]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += factor * value;
+    }
+}
+
+impl Index<(usize, usize)> for Table {
+    type Output = f32;
+
+    fn index(&self, (column, row): (usize, usize)) -> &f32 {
+        &self.0[row][column]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Table {
+    fn index_mut(&mut self, (column, row): (usize, usize)) -> &mut f32 {
+        &mut self.0[row][column]
+    }
+}

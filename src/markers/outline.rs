@@ -1,0 +1,163 @@
+//! The quadrilaterals among the contours of binary images.
+
+use glam::Vec2;
+
+use super::binarize::Binary;
+use super::blobs::{Bitmap, Blob, blobs};
+use crate::geometry::Quad;
+
+/// The share of its quadrilateral that a blob's contour must enclose. Blur rounds a small marker's
+/// corners down to about this; a disc has 0.785.
+const MIN_COVER: f32 = 0.8;
+/// How far the true edge lies outside the hull of the dark pixels' centres, on average.
+const HULL_INSET_PX: f32 = 0.25;
+/// The least width and height of a blob, in each binary image's own pixels.
+const MIN_EXTENT_PX: u32 = 7;
+/// The least distance between opposite sides: under a pixel for each cell of the coarsest family.
+const MIN_THICKNESS_PX: f32 = 5.0;
+/// A square looks this much longer than it is thick when it is turned 83° away.
+const MAX_ELONGATION: f32 = 8.0;
+/// Perspective makes a side this much longer than the opposite one only on a marker that is nearer
+/// than its own width.
+const MAX_TAPER: f32 = 2.5;
+/// Samples along the inside of each side, and the share of them that must be dark.
+const RIM_SAMPLES: u32 = 8;
+const MIN_DARK_RIM: f32 = 0.75;
+/// Outlines from two binary images are the same if their corners agree to this share of their thickness.
+const SAME_OUTLINE: f32 = 0.15;
+/// The most outlines that one frame yields: twice the markers of the densest calibration boards.
+const MAX_OUTLINES: usize = 1024;
+
+/// Every dark shape that could be a marker's black square, in the frame's pixels.
+pub fn outlines(images: &[Binary]) -> Vec<Quad> {
+    let mut all: Vec<Quad> = Vec::new();
+    for image in images {
+        let found = blobs(&image.bitmap, MIN_EXTENT_PX);
+        let found = found
+            .iter()
+            .filter_map(outline)
+            .filter(|quad| is_plausible(quad) && has_dark_rim(quad, &image.bitmap));
+        let mut found: Vec<_> = found.map(|quad| quad.map(|corner| corner * image.scale as f32)).collect();
+        keep_thickest(&mut found);
+        found.retain(|quad| !all.iter().any(|known| is_same(known, quad)));
+        all.append(&mut found);
+    }
+    keep_thickest(&mut all);
+    all
+}
+
+/// The smaller of the distances between opposite sides.
+pub fn thickness(quad: &Quad) -> f32 {
+    quad.area() / quad.size().max_element()
+}
+
+fn is_plausible(quad: &Quad) -> bool {
+    let is_even = |a: usize| {
+        let [one, opposite] = [a, a + 2].map(|side| quad.0[side].distance(quad.0[(side + 1) % 4]));
+        one.max(opposite) < MAX_TAPER * one.min(opposite)
+    };
+    thickness(quad) >= MIN_THICKNESS_PX.max(quad.size().max_element() / MAX_ELONGATION)
+        && is_even(0)
+        && is_even(1)
+}
+
+/// Whether the pixels just inside the outline are mostly dark. Most letters fail this.
+fn has_dark_rim(quad: &Quad, bitmap: &Bitmap) -> bool {
+    let rim = Quad(grown(quad.0, -(thickness(quad) / 16.0).clamp(1.0, 2.0)));
+    let mut dark = 0;
+    for (from, to) in rim.sides() {
+        for sample in 0..RIM_SAMPLES {
+            dark +=
+                u32::from(bitmap.is_dark(from.lerp(to, (sample as f32 + 1.0) / (RIM_SAMPLES + 1) as f32)));
+        }
+    }
+    dark as f32 >= MIN_DARK_RIM * (4 * RIM_SAMPLES) as f32
+}
+
+fn is_same(one: &Quad, other: &Quad) -> bool {
+    let (min, max) = one.bounds();
+    let is_near =
+        |corner: &Vec2| other.0.iter().any(|own| own.distance(*corner) < SAME_OUTLINE * thickness(one));
+    other.center().clamp(min, max) == other.center() && one.0.iter().all(is_near)
+}
+
+fn keep_thickest(quads: &mut Vec<Quad>) {
+    if quads.len() > MAX_OUTLINES {
+        quads.select_nth_unstable_by(MAX_OUTLINES, |a, b| thickness(b).total_cmp(&thickness(a)));
+        quads.truncate(MAX_OUTLINES);
+    }
+}
+
+/// The corners, clockwise, of a tight quadrilateral around `blob`.
+///
+/// It is built on the convex hull, not by simplifying the contour, so that rounded corners and a
+/// border that blur has broken do not move it.
+fn outline(blob: &Blob) -> Option<Quad> {
+    let quad = Quad(grown(enclosing_quad(convex_hull(blob))?, HULL_INSET_PX));
+    let enclosed: u32 = blob.rows.iter().map(|row| row.len()).sum();
+    (enclosed as f32 >= MIN_COVER * quad.area()).then_some(quad)
+}
+
+/// Andrew's monotone chain: down the right side, then up the left.
+fn convex_hull(blob: &Blob) -> Vec<Vec2> {
+    let rows =
+        blob.rows.iter().enumerate().map(|(index, row)| (row, (blob.top as usize + index) as f32 + 0.5));
+    let right = rows.clone().map(|(row, y)| Vec2::new(row.end as f32 - 0.5, y));
+    let left = rows.rev().map(|(row, y)| Vec2::new(row.start as f32 + 0.5, y));
+    let first = right.clone().take(1);
+    let mut hull: Vec<Vec2> = Vec::with_capacity(32);
+    for point in right.chain(left).chain(first) {
+        while let [.., before, last] = hull[..]
+            && (last - before).perp_dot(point - last) <= 0.0
+        {
+            hull.pop();
+        }
+        hull.push(point);
+    }
+    hull.pop();
+    hull
+}
+
+/// Drops one side at a time, by extending its neighbours until they meet: always the side that adds
+/// the least area.
+fn enclosing_quad(mut polygon: Vec<Vec2>) -> Option<[Vec2; 4]> {
+    let mut drops: Vec<_> = (0..polygon.len()).map(|side| without_side(&polygon, side)).collect();
+    while polygon.len() > 4 {
+        let (side, &(added, meeting)) = drops.iter().enumerate().min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        if !added.is_finite() {
+            return None;
+        }
+        let next = (side + 1) % polygon.len();
+        polygon[next] = meeting;
+        polygon.remove(side);
+        drops.remove(side);
+        for near in 0..4 {
+            let changed = (side + polygon.len() + near - 2) % polygon.len();
+            drops[changed] = without_side(&polygon, changed);
+        }
+    }
+    polygon.try_into().ok()
+}
+
+/// The area that dropping the side from vertex `side` adds, and where its neighbours then meet.
+fn without_side(polygon: &[Vec2], side: usize) -> (f32, Vec2) {
+    let [before, start, end, after] =
+        [polygon.len() - 1, 0, 1, 2].map(|step| polygon[(side + step) % polygon.len()]);
+    let (arriving, along, leaving) = (start - before, end - start, after - end);
+    let convergence = arriving.perp_dot(leaving);
+    if convergence <= 0.0 {
+        return (f32::INFINITY, start);
+    }
+    let reach = arriving * along.perp_dot(leaving) / convergence;
+    (reach.perp_dot(along) / 2.0, start + reach)
+}
+
+/// Moves every side outwards by `distance`.
+fn grown(corners: [Vec2; 4], distance: f32) -> [Vec2; 4] {
+    std::array::from_fn(|index| {
+        let corner = corners[index];
+        let arriving = (corner - corners[(index + 3) % 4]).normalize();
+        let leaving = (corners[(index + 1) % 4] - corner).normalize();
+        corner + (arriving - leaving) * distance / arriving.perp_dot(leaving)
+    })
+}

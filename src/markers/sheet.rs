@@ -1,0 +1,150 @@
+//! A page of markers to print at true size.
+
+use serde::Deserialize;
+
+use super::code::positions;
+use super::{Error, Family, Grid, Metres};
+
+/// What printers leave blank at the paper's edge, and the room for the caption at its foot.
+const PAPER_MARGIN_MM: f64 = 8.0;
+const CAPTION_MM: f64 = 20.0;
+/// Between two markers lie a quiet zone for each, a cell wide, and a line for the upper one's id.
+const LABEL_MM: f64 = 4.0;
+const RULER_MM: f64 = 100.0;
+
+/// A size of paper.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[cfg_attr(all(feature = "cli", not(target_family = "wasm")), derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Paper {
+    /// 210 by 297 mm.
+    #[default]
+    A4,
+    /// 8.5 by 11 inches.
+    Letter,
+}
+
+impl Paper {
+    fn millimetres(self) -> (f64, f64) {
+        match self {
+            Self::A4 => (210.0, 297.0),
+            Self::Letter => (215.9, 279.4),
+        }
+    }
+}
+
+/// One page of markers with consecutive ids.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(
+    target_family = "wasm",
+    derive(tsify::Tsify),
+    serde(rename_all = "camelCase"),
+    tsify(rename = "MarkerSheet")
+)]
+pub struct Sheet {
+    /// The markers' family.
+    #[cfg_attr(target_family = "wasm", tsify(type = "string"))]
+    pub family: Family,
+    /// The side of each black square, in metres: 0.05 by default.
+    #[serde(default)]
+    #[cfg_attr(target_family = "wasm", tsify(type = "number"))]
+    pub size: Metres,
+    /// The first marker's id.
+    #[serde(default)]
+    pub first_id: u32,
+    /// How many markers to print: by default, as many as fit.
+    #[serde(default)]
+    pub count: Option<u32>,
+    /// The paper: A4 by default.
+    #[serde(default)]
+    pub paper: Paper,
+}
+
+impl Sheet {
+    /// The page as SVG, in millimetres. Its caption states the size, and the layout for use as a board.
+    pub fn to_svg(&self) -> Result<String, Error> {
+        let (grid, count) = self.layout()?;
+        let ((width, height), family, size) = (self.paper.millimetres(), self.family, self.size.get());
+        let foot = height - PAPER_MARGIN_MM;
+        let mut svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" \
+             viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"3\" text-anchor=\"middle\">\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
+        );
+        let ids = self.first_id..self.first_id + count;
+        for (id, centre) in ids.filter_map(|id| Some((id, grid.centre_of(id, size)? * 1e3))) {
+            svg += &self.marker(
+                id,
+                width / 2.0 + centre.x,
+                (height - CAPTION_MM - LABEL_MM) / 2.0 - centre.y,
+            )?;
+        }
+        let (Grid { columns, rows, first_id, .. }, gap) = (grid, grid.gap.get());
+        let (middle, ruler) = (width / 2.0, (width - RULER_MM) / 2.0);
+        svg += &text(
+            middle,
+            foot - 13.0,
+            &format!("{family}. Enter size {size} (metres): the side of the black square."),
+        );
+        svg += &text(
+            middle,
+            foot - 9.0,
+            &format!("As a board: {columns} columns, {rows} rows, gap {gap}, first id {first_id}."),
+        );
+        svg += &text(
+            middle,
+            foot - 5.0,
+            &format!("Print at 100%, not fitted to the page: this line is {RULER_MM} mm long."),
+        );
+        svg += &format!(
+            "<path d=\"M{ruler:.2} {foot:.2}v-2v1h{RULER_MM}v-1v2\" fill=\"none\" stroke=\"#000\" stroke-width=\"0.2\"/>\n"
+        );
+        Ok(svg + "</svg>\n")
+    }
+
+    /// The grid that the markers are printed in, and their number.
+    fn layout(&self) -> Result<(Grid, u32), Error> {
+        self.family.code(self.first_id)?;
+        let (width, height) = self.paper.millimetres();
+        let (width, height) = (width - 2.0 * PAPER_MARGIN_MM, height - 2.0 * PAPER_MARGIN_MM - CAPTION_MM);
+        let quiet_share = 2.0 / self.family.cells_across() as f64;
+        let size = self.size.get() * 1e3;
+        let gap = (size * quiet_share + LABEL_MM).ceil();
+        // The outer quiet zones may lie in the paper's blank margin.
+        let across =
+            ((width + gap) / (size + gap)).min((width + 2.0 * PAPER_MARGIN_MM + LABEL_MM) / (size + gap));
+        let (columns, rows) = (across as u32, (height / (size + gap)) as u32);
+        if columns.min(rows) == 0 {
+            let largest = ((width + 2.0 * PAPER_MARGIN_MM - 1.0) / (1.0 + quiet_share)).floor() / 1e3;
+            return Err(Error::TooLargeForPaper { size: self.size.get(), largest });
+        }
+        let most = (columns * rows).min(self.family.id_count() - self.first_id);
+        let count = self.count.unwrap_or(most);
+        if !(1..=most).contains(&count) {
+            return Err(Error::Count { count, most });
+        }
+        let gap = Metres::try_from(gap / 1e3)?;
+        Ok((
+            Grid { columns: columns.min(count), rows: count.div_ceil(columns), gap, first_id: self.first_id },
+            count,
+        ))
+    }
+
+    /// Marker `id` centred at `(x, y)`, and its label. The cells are one path, so no seams show between them.
+    fn marker(&self, id: u32, x: f64, y: f64) -> Result<String, Error> {
+        let (code, across, size) = (self.family.code(id)?, self.family.cells_across(), self.size.get() * 1e3);
+        let white = positions(code.side()).filter(|&(column, row)| code.is_white(column, row));
+        let holes: String =
+            white.map(|(column, row)| format!("M{} {}v1h1v-1z", column + 1, row + 1)).collect();
+        let (left, top, cell) = (x - size / 2.0, y - size / 2.0, size / across as f64);
+        Ok(format!(
+            "<path transform=\"translate({left:.3} {top:.3}) scale({cell:.5})\" d=\"M0 0h{across}v{across}H0z{holes}\"/>\n{}",
+            text(x, top + size + cell + LABEL_MM - 1.0, &id.to_string())
+        ))
+    }
+}
+
+fn text(x: f64, y: f64, words: &str) -> String {
+    format!("<text x=\"{x:.2}\" y=\"{y:.2}\">{words}</text>\n")
+}
