@@ -1,12 +1,15 @@
 //! Convolution: any kernel, unrolled, in one pass or as a row pass and a column pass.
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
+use super::reduce::in_fours;
 use super::window::{Border, offsets, unrolled};
 use crate::gpu::{Format, Image, shader};
 
 shader! {
     Convolve = "filters/convolve" { source: Image }
+    ConvolveFours = "filters/convolve_fours" { source: Image }
+    Unpack = "lib/unpack" { packed: Image }
 }
 
 /// Up to this many taps, a second pass usually costs more than the taps that it saves.
@@ -99,8 +102,30 @@ impl Kernel {
         // Rounding between two averages costs half a level at most; other kernels would magnify it.
         let is_average = averages(&row) && averages(&column);
         let between = if is_average || !is_8_bit(format) { format } else { floats_like(image) };
+        if image.format().channels() == 1 {
+            return Some(self.four_at_a_time(&row, &column, image, between, format));
+        }
         let rows = self.pass(self.size.with_y(1), &row, is_average, image, between);
         Some(self.pass(self.size.with_x(1), &column, is_average, &rows, format))
+    }
+
+    /// The two passes over a grey image with four pixels to a texel, which takes a third of the loads.
+    fn four_at_a_time(
+        &self,
+        row: &[f32],
+        column: &[f32],
+        image: &Image,
+        between: Format,
+        format: Format,
+    ) -> Image {
+        let offsets = (-(row.len() as i32 / 2)..).map(|x| IVec2::new(x, 0));
+        let rows = ConvolveFours { source: image.clone() }
+            .pass()
+            .with_source(unrolled(offsets.zip(row.iter().copied().chain([0.0; 3]))))
+            .with_source(self.border.wgsl())
+            .render(in_fours(image), four_channels(between));
+        let packed = self.pass(self.size.with_x(1), column, true, &rows, four_channels(format));
+        Unpack { packed }.pass().render(image.size(), format)
     }
 
     /// The row and the column whose product this is, if its rank is 1 and it is neither by itself.
@@ -112,13 +137,20 @@ impl Kernel {
         }
     }
 
-    fn pass(&self, size: UVec2, weights: &[f32], is_average: bool, image: &Image, format: Format) -> Image {
+    fn pass(
+        &self,
+        size: UVec2,
+        weights: &[f32],
+        filters_alpha: bool,
+        image: &Image,
+        format: Format,
+    ) -> Image {
         let is_data = image.format() == Format::Rgba16Float;
         Convolve { source: image.clone() }
             .pass()
-            .with_source(unrolled(offsets(size).zip(weights.iter().copied())))
+            .with_source(unrolled(offsets(size).zip(weights.iter().copied()).filter(|tap| tap.1 != 0.0)))
             .with_source(self.border.wgsl())
-            .with_source(format!("const FILTERS_ALPHA = {};", is_average || is_data))
+            .with_source(format!("const FILTERS_ALPHA = {};", filters_alpha || is_data))
             .render(image.size(), format)
     }
 }
@@ -145,6 +177,14 @@ pub(super) fn bell(sigma: f32, size: u32) -> Vec<f32> {
 /// The format with `image`'s channels that rounds nothing. It costs nothing if its pass is fused.
 pub(super) fn floats_like(image: &Image) -> Format {
     if image.format().channels() == 1 { Format::R32Float } else { Format::Rgba32Float }
+}
+
+fn four_channels(format: Format) -> Format {
+    match format.bytes() / format.channels() {
+        1 => Format::Rgba8,
+        2 => Format::Rgba16Float,
+        _ => Format::Rgba32Float,
+    }
 }
 
 fn is_8_bit(format: Format) -> bool {

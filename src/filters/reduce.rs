@@ -1,11 +1,12 @@
 //! Large images boiled down to small ones, which are cheap to read back.
 
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 
 use crate::gpu::{Format, Image, shader};
 
 shader! {
     Maximum = "filters/maximum" { source: Image, block: i32 }
+    PackGrays = "filters/pack_grays" { source: Image, channel: Vec4 }
     PackBits = "filters/pack_bits" { source: Image, above: f32 }
 }
 
@@ -26,6 +27,16 @@ pub fn maximum(image: &Image) -> Image {
     }
     let size = tiles(image.size(), UVec2::splat(BLOCK_PX));
     maximum(&Maximum { source: image.clone(), block: BLOCK_PX as i32 }.pass().render(size, image.format()))
+}
+
+/// The size of `image` with four pixels of a row to a texel.
+pub(super) fn in_fours(image: &Image) -> UVec2 {
+    tiles(image.size(), UVec2::new(4, 1))
+}
+
+/// The `channel` of `image` that is marked with a 1, four pixels to a texel.
+pub(super) fn pack_grays(image: &Image, channel: Vec4) -> Image {
+    PackGrays { source: image.clone(), channel }.pass().render(in_fours(image), Format::Rgba8)
 }
 
 /// One bit for each pixel, set where its first channel is over `above`. A texel holds a [`BIT_TILE`]:

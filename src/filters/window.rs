@@ -31,10 +31,10 @@ pub(super) fn offsets(size: UVec2) -> impl Iterator<Item = IVec2> {
 }
 
 /// Defines `fn fold_window(start: vec4f, p: vec2i) -> vec4f`, which calls the shader's own
-/// `fn tap(total: vec4f, p: vec2i, weight: f32) -> vec4f` for each offset whose weight is not zero.
+/// `fn tap(total: vec4f, p: vec2i, weight: f32) -> vec4f` for each offset.
 pub(super) fn unrolled(taps: impl Iterator<Item = (IVec2, f32)>) -> String {
     let mut wgsl = String::from("fn fold_window(start: vec4f, p: vec2i) -> vec4f {\nvar total = start;\n");
-    for (IVec2 { x, y }, weight) in taps.filter(|&(_, weight)| weight != 0.0) {
+    for (IVec2 { x, y }, weight) in taps {
         writeln!(wgsl, "total = tap(total, p + vec2i({x}, {y}), {weight:?}f);").ok();
     }
     wgsl + "return total;\n}"

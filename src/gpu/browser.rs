@@ -12,7 +12,8 @@ use super::image::State;
 use super::meter::in_wgpu;
 use super::pass::Work;
 use super::pool::{Writer, extent};
-use super::program::{Copy, Program};
+use super::program::Program;
+use super::readback::Identity;
 use super::{Backend, Error, Format, Gpu, Image, Result};
 
 #[wasm_bindgen]
@@ -133,7 +134,8 @@ impl Gpu {
     }
 
     /// Computes `image` and hands it over for a `bitmaprenderer` canvas, without reading it back.
-    pub fn preview(&self, image: &Image) -> Result<ImageBitmap> {
+    /// If nothing else holds it, its last pass draws straight on the canvas.
+    pub fn preview(&self, image: Image) -> Result<ImageBitmap> {
         let canvas = self.canvas().get().ok_or(Error::Unsupported("a borrowed device has no canvas"))?;
         let size = self.fitting(image.size())?;
         if canvas.surface.get_configuration().is_none_or(|old| UVec2::new(old.width, old.height) != size) {
@@ -155,8 +157,7 @@ impl Gpu {
         else {
             return Err(Error::Lost);
         };
-        let pass = Copy { source: image.clone() }.pass();
-        let program = Program::fuse(size, Format::Rgba8, pass, Work::Shade);
+        let program = Program::fuse(size, Format::Rgba8, Identity {}.pass(), Work::Map(image));
         self.batch()?.encode(&program, &target.texture.create_view(&Default::default()))?;
         self.queue().present(target);
         canvas.element.transfer_to_image_bitmap().map_err(refused)

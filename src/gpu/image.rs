@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use bytemuck::Pod;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::pass::{Pass, Work};
 use super::pool::Texture;
@@ -55,10 +55,10 @@ impl Image {
         self.0.format
     }
 
-    /// Confines the passes that lead from `source` to this image, and have its size, to `rectangles`
-    /// (origin and size). They cost in proportion to that area, and leave zeros outside it.
+    /// Confines the passes that lead from `source` to this image to `rectangles` of it (origin and
+    /// size), scaled down for smaller passes. They cost in proportion to that area, and leave zeros
+    /// outside it.
     pub fn within(self, source: &Self, rectangles: &[(UVec2, UVec2)]) -> Self {
-        let scissors: Arc<[_]> = rectangles.into();
         let (mut pending, mut seen) = (vec![self.clone()], vec![Arc::as_ptr(&source.0)]);
         while let Some(image) = pending.pop() {
             if seen.contains(&Arc::as_ptr(&image.0)) {
@@ -70,9 +70,12 @@ impl Image {
                 if let Work::Map(input) = work {
                     pending.push(input.clone());
                 }
-                if image.size() == source.size() {
-                    pass.scissors = Some(scissors.clone());
-                }
+                let scale = (self.size().as_vec2() / image.size().as_vec2()).ceil().max(Vec2::ONE);
+                let scaled = rectangles.iter().map(|&(origin, size)| {
+                    let low = (origin.as_vec2() / scale).as_uvec2();
+                    (low, ((origin.as_vec2() + size.as_vec2()) / scale).ceil().as_uvec2() - low)
+                });
+                pass.scissors = Some(scaled.collect());
             }
         }
         self

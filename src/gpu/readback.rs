@@ -13,7 +13,7 @@ use super::program::Copy;
 use super::{Error, Format, Gpu, Image, Result, lock, platform, shader};
 
 shader! {
-    Identity = "gpu/identity" {}
+    pub(super) Identity = "gpu/identity" {}
     Widen = "gpu/widen" { source: Image }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use web_sys::ImageBitmap;
+use web_sys::{ImageBitmap, ImageData};
 
 use super::error::named;
 use super::picture::Picture;
@@ -93,17 +93,16 @@ impl FilterImage {
         to_js(&self.toolkit.explain(&parse(&chain, region)?, &self.image).await?)
     }
 
-    /// The image for a canvas, without reading it back.
-    pub fn bitmap(&self) -> Result<ImageBitmap> {
-        Ok(self.toolkit.gpu().preview(&self.image)?)
+    /// The image for a canvas, without reading it back. Frees it.
+    #[wasm_bindgen(js_name = intoBitmap)]
+    pub fn into_bitmap(self) -> Result<ImageBitmap> {
+        Ok(self.toolkit.gpu().preview(self.image)?)
     }
 
-    /// Reads the image back, and frees it.
-    #[wasm_bindgen(js_name = intoPixels)]
-    pub async fn into_pixels(self) -> Result<web_sys::ImageData> {
-        let pixels = self.toolkit.read(self.image).await?;
-        let bytes = js_sys::Uint8ClampedArray::from(pixels.bytes());
-        web_sys::ImageData::new_with_js_u8_clamped_array(&bytes, pixels.size.x)
+    /// Reads the image back.
+    pub async fn pixels(&self) -> Result<ImageData> {
+        let filtered = self.toolkit.read(&self.image).await?;
+        ImageData::new_with_js_u8_clamped_array(&filtered.rgba().as_ref().into(), filtered.size().x)
     }
 
     /// Each channel's 256 counts, of every `stride`th pixel of every `stride`th row.

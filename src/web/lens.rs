@@ -127,7 +127,7 @@ impl Vision {
         for (name, image) in std::mem::take(&mut detection.stages) {
             let is_shown = shown.as_ref().is_none_or(|names| names.iter().any(|shown| shown == name));
             let gpu = self.video.gpu().filter(|_| is_shown);
-            let preview: Option<ImageBitmap> = gpu.map(|gpu| gpu.preview(&image)).transpose()?;
+            let preview: Option<ImageBitmap> = gpu.map(|gpu| gpu.preview(image)).transpose()?;
             stages.push(Stage { name, image: preview.into() });
         }
         Ok(Ts::new_unchecked(Inspected { detection, stages }.into_js()?.into()))

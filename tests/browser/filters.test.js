@@ -70,6 +70,7 @@ for (const backend of BACKENDS) {
     await t.test("the histogram of a flat 4K frame is exact", async () => {
       const counts = await session.evaluate(async ({ filters }) => {
         const flat = new ImageData(new Uint8ClampedArray(4 * 3840 * 2160).fill(255), 3840);
+        await filters.prefer(filters.backend === "webgl2" ? "scatter" : "compute");
         return (await filters.run(flat, "gray", { histogram: {} })).histogram;
       });
       assert.deepEqual(counts, [[...Array(255).fill(0), 3840 * 2160]]);

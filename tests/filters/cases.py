@@ -59,6 +59,9 @@ VARIED: dict[str, Reference] = {
     "convolve kernel=1,2,0,-3;2,4,0,-6;-1,-2,0,3 offset=100": filtered(
         [[1, 2, 0, -3], [2, 4, 0, -6], [-1, -2, 0, 3]], 100
     ),
+    "gray | convolve kernel=1,0,-1,2;2,0,-2,4;1,0,-1,2 scale=0.5": lambda p: filtered(
+        [[0.5, 0, -0.5, 1], [1, 0, -1, 2], [0.5, 0, -0.5, 1]]
+    )(gray(p)),
     "convolve kernel=1,0,3 scale=0.25": filtered([[0.25, 0, 0.75]]),
     "gray | threshold level=90": lambda p: cv2.threshold(gray(p), 90, 255, cv2.THRESH_BINARY)[1],
     "adaptive_threshold size=7 offset=-2 method=gaussian": adaptive(cv2.ADAPTIVE_THRESH_GAUSSIAN_C, 7, -2),
@@ -73,11 +76,22 @@ VARIED: dict[str, Reference] = {
     "gray | close size=5 shape=cross": lambda p: morphology(cv2.MORPH_CLOSE, 5, cv2.MORPH_CROSS)(gray(p)),
 }
 #: Run on pictures smaller than their windows.
-BORDERS = ["gaussian", "box", "sobel", "laplacian", "bilateral", "median", "erode", "canny", "otsu"]
+BORDERS = [
+    "gaussian",
+    "gray | box size=6",
+    "box",
+    "sobel",
+    "laplacian",
+    "bilateral",
+    "median",
+    "erode",
+    "canny",
+    "otsu",
+]
 #: Run with each way preferred.
 SWITCHED = {
     ("direct", "separable"): ["gaussian sigma=2 size=5", "box", "open", next(c for c in VARIED if "-6" in c)],
-    ("scatter", "compute"): ["otsu"],
+    ("scatter", "gather", "compute"): ["otsu"],
 }
 
 

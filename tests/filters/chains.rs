@@ -69,10 +69,11 @@ fn defaults_and_the_ends_of_every_range_are_accepted() {
 
 #[test]
 fn per_pixel_operators_fuse_into_the_pass_before_them() {
-    assert_eq!(cost("sepia | gamma | negative | gray | threshold").passes, 1);
+    assert_eq!(cost("gray | gamma | negative | threshold | sepia").passes, 1);
     assert_eq!(cost("sharpen | rgb_to_hsv | wgsl | hsv_to_rgb").passes, 1);
+    // The fifth pass packs the grey result, to read a quarter of the bytes.
     let whole = cost("gray | median | sobel | threshold | dilate");
-    assert_eq!((whole.passes, whole.round_trips), (4, 1));
+    assert_eq!((whole.passes, whole.round_trips), (5, 1));
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn each_thread_gets_its_own_result() {
             scope.spawn(move || {
                 let job =
                     jobs.submit(async move |on| on.filter(&Chain::new().negative(), &picture(&flat)).await);
-                assert_eq!(job.wait().unwrap().bytes()[0], 255 - level);
+                assert_eq!(job.wait().unwrap().rgba()[0], 255 - level);
             });
         }
     });

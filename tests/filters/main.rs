@@ -53,5 +53,5 @@ fn upload(image: &RgbaImage) -> Image {
 fn filter(toolkit: &Toolkit, chain: &Chain, image: &RgbaImage) -> RgbaImage {
     let pixels =
         block_on(toolkit.filter(chain, &picture(image))).unwrap_or_else(|error| panic!("{chain}: {error}"));
-    RgbaImage::from_raw(pixels.size.x, pixels.size.y, pixels.bytes().to_vec()).unwrap()
+    RgbaImage::from_raw(pixels.size().x, pixels.size().y, pixels.rgba().into()).unwrap()
 }

@@ -18,8 +18,8 @@ fn point(pair: &Value) -> Vec2 {
 }
 
 #[test]
-fn both_histogram_ways_count_every_channel_exactly() {
-    for way in [Way::Scatter, Way::Compute] {
+fn each_histogram_way_counts_every_channel_exactly() {
+    for way in [Way::Scatter, Way::Gather, Way::Compute] {
         let toolkit = toolkit();
         toolkit.prefer(&[way]);
         let channels = block_on(toolkit.histogram(&upload(&scene()))).unwrap();
@@ -33,7 +33,7 @@ fn a_flat_4k_frame_does_not_saturate_the_histogram() {
     let flat = vec![200; 3840 * 2160];
     let image = common::gpu().upload(&Picture::new(3840, 2160, Layout::Gray, &flat).unwrap()).unwrap();
     let expected = std::array::from_fn(|level| if level == 200 { 3840 * 2160 } else { 0 });
-    for way in [Way::Scatter, Way::Compute] {
+    for way in [Way::Scatter, Way::Gather, Way::Compute] {
         let toolkit = toolkit();
         toolkit.prefer(&[way]);
         assert_eq!(block_on(toolkit.histogram(&image)).unwrap(), [expected], "{way}");

@@ -8,7 +8,7 @@ use shaderlens::gpu::metered;
 use crate::{filter, scene, toolkit, upload};
 
 fn chain() -> Chain {
-    "demosaic | gaussian | sobel | dilate".parse().unwrap()
+    "demosaic | box | gray | gaussian | sobel | dilate".parse().unwrap()
 }
 
 /// Inside, the result is that of filtering the whole picture; outside, nothing changes.
@@ -42,8 +42,8 @@ fn a_thin_diagonal_costs_a_fraction_of_its_bounding_box() {
     let long: Chain = ["sharpen"; 8].join("|").parse().unwrap();
     let diagonal = Region::polygon(&[[0.0, 0.0], [20.0, 0.0], [512.0, 512.0], [492.0, 512.0]]).unwrap();
     let (whole, part) = (fragments(long.clone()), fragments(long.within(diagonal)));
-    // Cutting the region out and pasting it back are two passes.
-    assert!(part - 2 * 512 * 512 < whole / 6, "{part} of {whole}");
+    // Pasting the region back copies the picture once.
+    assert!(part - 512 * 512 < whole / 5, "{part} of {whole}");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use serde_json::{Map, Value, json};
 use shaderlens::block_on;
-use shaderlens::filters::{Chain, Harris, Operator, Parameter, Region, Toolkit, Way};
-use shaderlens::gpu::{Image, metered};
+use shaderlens::filters::{Chain, Filtered, Harris, Operator, Parameter, Region, Toolkit, Way};
+use shaderlens::gpu::{Image, Layout, metered};
 
 use crate::terminal::inert;
 use crate::{Result, picture};
@@ -29,7 +29,7 @@ pub struct Args {
     /// Filter only a rectangle 'x,y,width,height' or a polygon 'x,y;x,y;x,y'
     #[arg(long, allow_hyphen_values = true)]
     region: Option<Region>,
-    /// Take these ways where an operator has them: direct, separable, scatter, compute
+    /// Take these ways where an operator has them: direct, separable, scatter, gather, compute
     #[arg(long, value_delimiter = ',')]
     way: Vec<Way>,
     /// Print a line of JSON with the result's size and cost
@@ -60,23 +60,20 @@ pub fn run(args: Args) -> Result {
     toolkit.prefer(&args.way);
 
     let mut report = Map::new();
-    let (filtered, cost) = block_on(metered(async {
-        let image =
-            toolkit.gpu().upload(&picture::pixels(&source)?).map_err(|error| in_file(input, error))?;
+    let (outcome, cost) = block_on(metered(async {
+        let upload = toolkit.gpu().upload(&picture::pixels(&source)?);
+        let image = upload.map_err(|error| in_file(input, error))?;
         if args.explain {
             report.insert("ways".into(), json!(toolkit.explain(&chain, &image).await?));
         }
         let result = toolkit.apply(&chain, &image).await?;
         measure(&args, &toolkit, &result, &mut report).await?;
-        let (size, is_gray) = (result.size(), result.format().channels() == 1);
-        let pixels = if args.output.is_some() { Some(toolkit.read(result).await?) } else { None };
-        Result::Ok((size, is_gray, pixels))
+        let filtered = if args.output.is_some() { Some(toolkit.read(&result).await?) } else { None };
+        Result::Ok((result.size(), filtered))
     }));
-    let (size, is_gray, pixels) = filtered?;
-    if let Some((path, pixels)) = args.output.as_ref().zip(pixels) {
-        let rgba =
-            RgbaImage::from_raw(size.x, size.y, pixels.bytes().to_vec()).ok_or("the result is not 8-bit")?;
-        save(rgba, is_gray, path).map_err(|error| in_file(path, error))?;
+    let (size, filtered) = outcome?;
+    if let Some((path, filtered)) = args.output.as_ref().zip(filtered) {
+        save(&filtered, path).map_err(|error| in_file(path, error))?;
     }
     if args.json || !report.is_empty() {
         let ms = |duration: std::time::Duration| duration.as_secs_f64() * 1e3;
@@ -122,7 +119,9 @@ fn with_files_read(chain: &Chain) -> Result<Chain> {
 }
 
 /// Saves with only the channels that the picture needs. A failure to encode leaves an old file whole.
-fn save(rgba: RgbaImage, is_gray: bool, path: &Path) -> Result {
+fn save(filtered: &Filtered, path: &Path) -> Result {
+    let (size, is_gray) = (filtered.size(), filtered.layout() == Layout::Gray);
+    let rgba = RgbaImage::from_raw(size.x, size.y, filtered.rgba().into()).ok_or("pixels are missing")?;
     let format = ImageFormat::from_path(path)?;
     let is_opaque = rgba.pixels().all(|pixel| pixel[3] == u8::MAX);
     let image = match DynamicImage::from(rgba) {

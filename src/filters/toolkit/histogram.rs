@@ -1,14 +1,18 @@
-//! Exact histograms: GPUCV's vertex scatter with additive blending, or atomics in a compute shader.
+//! Exact histograms, three ways: GPUCV's vertex scatter with additive blending, atomics in a compute
+//! shader, and a gather in which each fragment counts a few levels in one row.
 
 use glam::{UVec2, UVec3, Vec4};
 
 use super::plan::Ways;
 use super::{Result, Toolkit, Way};
+use crate::filters::reduce::pack_grays;
 use crate::gpu::{Draw, Format, Image, Topology, shader};
 
 shader! {
     Scatter = "filters/histogram_scatter" use "filters/levels" { source: Image, channel: Vec4, capacity: u32 }
-    Sum = "filters/histogram_sum" { votes: Image }
+    SumVotes = "filters/histogram_sum_votes" { votes: Image }
+    Gather = "filters/histogram_gather" use "filters/levels" { packed: Image, width: i32 }
+    SumRows = "filters/histogram_sum_rows" { rows: Image }
     Count = "filters/histogram_compute" use "filters/levels" { source: Image, channel: Vec4, band: u32 }
 }
 
@@ -17,23 +21,39 @@ const LEVELS: usize = 256;
 const VOTES_PER_CHANNEL: u32 = 2048;
 /// The rows that a workgroup counts: enough to outweigh adding its 256 counts to the result.
 const BAND_ROWS: u32 = 4;
+/// A texel of the gather holds eight counts of 16 bits.
+const LEVELS_PER_TEXEL: u32 = 8;
+const COUNTS: UVec2 = UVec2::new(LEVELS as u32, 1);
 
 /// The ways to a row of 256 counts of one of `image`'s channels.
 pub(super) fn counts(image: &Image, channel: usize) -> Ways {
     let (source, channel) = (image.clone(), Vec4::AXES[channel]);
-    let build = move |way| {
-        let (source, size, row) = (source.clone(), source.size(), UVec2::new(LEVELS as u32, 1));
-        if way == Way::Compute {
-            let bands = UVec3::new(size.y.div_ceil(BAND_ROWS), 1, 1);
-            return Count { source, channel, band: BAND_ROWS }.pass().compute(row, Format::R32Uint, bands);
-        }
-        let rows = size.x.saturating_mul(size.y).div_ceil(4 * VOTES_PER_CHANNEL);
-        let points = Draw { topology: Topology::Points, vertices: size.x, instances: size.y, additive: true };
-        let scatter = Scatter { source, channel, capacity: VOTES_PER_CHANNEL }.pass();
-        let votes = scatter.draw(row.with_y(rows), Format::Rgba16Float, points);
-        Sum { votes }.pass().render(row, Format::Rgba32Uint)
+    let build = move |way| match way {
+        Way::Compute => compute(source.clone(), channel),
+        Way::Scatter => scatter(source.clone(), channel),
+        _ => gather(&source, channel),
     };
-    Ways { ways: &[Way::Compute, Way::Scatter], taps: 1, build: Box::new(build) }
+    Ways { ways: &[Way::Compute, Way::Gather, Way::Scatter], taps: 1, build: Box::new(build) }
+}
+
+fn compute(source: Image, channel: Vec4) -> Image {
+    let bands = UVec3::new(source.size().y.div_ceil(BAND_ROWS), 1, 1);
+    Count { source, channel, band: BAND_ROWS }.pass().compute(COUNTS, Format::R32Uint, bands)
+}
+
+fn scatter(source: Image, channel: Vec4) -> Image {
+    let size = source.size();
+    let rows = size.x.saturating_mul(size.y).div_ceil(4 * VOTES_PER_CHANNEL);
+    let points = Draw { topology: Topology::Points, vertices: size.x, instances: size.y, additive: true };
+    let scatter = Scatter { source, channel, capacity: VOTES_PER_CHANNEL }.pass();
+    let votes = scatter.draw(COUNTS.with_y(rows), Format::Rgba16Float, points);
+    SumVotes { votes }.pass().render(COUNTS, Format::Rgba32Uint)
+}
+
+fn gather(source: &Image, channel: Vec4) -> Image {
+    let gather = Gather { packed: pack_grays(source, channel), width: source.size().x as i32 }.pass();
+    let rows = gather.render(source.size().with_x(COUNTS.x / LEVELS_PER_TEXEL), Format::Rgba32Uint);
+    SumRows { rows }.pass().render(COUNTS, Format::Rgba32Uint)
 }
 
 impl Toolkit {

@@ -5,6 +5,7 @@ mod chain;
 mod corners;
 mod declare;
 mod error;
+mod filtered;
 mod histogram;
 mod hysteresis;
 #[cfg(not(target_family = "wasm"))]
@@ -22,6 +23,7 @@ pub use chain::Chain;
 pub use corners::{Corner, Harris};
 pub use declare::Operator;
 pub use error::FilterError;
+pub use filtered::Filtered;
 #[cfg(not(target_family = "wasm"))]
 pub use jobs::{Job, Jobs};
 pub use operators::*;
@@ -32,11 +34,7 @@ pub use values::{Matrix, Rgb, Wgsl};
 
 use self::plan::Plan;
 use self::switch::Switch;
-use crate::gpu::{Format, Gpu, Image, Picture, Pixels, shader};
-
-shader! {
-    Identity = "gpu/identity" {}
-}
+use crate::gpu::{Gpu, Image, Picture};
 
 type Result<T> = std::result::Result<T, FilterError>;
 
@@ -62,17 +60,10 @@ impl Toolkit {
         &self.gpu
     }
 
-    /// Uploads `picture`, applies `chain` and reads the result back as RGBA.
-    pub async fn filter(&self, chain: &Chain, picture: &Picture<'_>) -> Result<Pixels> {
-        self.read(self.apply(chain, &self.gpu.upload(picture)?).await?).await
-    }
-
-    /// Reads `image` back as RGBA. Taking it by value lets the conversion fuse with its last pass.
-    pub async fn read(&self, mut image: Image) -> Result<Pixels> {
-        if image.format() != Format::Rgba8 {
-            image = Identity {}.pass().map(&image, Format::Rgba8);
-        }
-        Ok(self.gpu.read(&image).await?)
+    /// Uploads `picture`, applies `chain` and reads the result back.
+    pub async fn filter(&self, chain: &Chain, picture: &Picture<'_>) -> Result<Filtered> {
+        let result = self.apply(chain, &self.gpu.upload(picture)?).await?;
+        self.read(&result).await
     }
 
     /// The result of `chain` on `image`. It stays on the GPU, and is computed when first needed.
@@ -95,11 +86,11 @@ impl Toolkit {
     async fn run(&self, chain: &Chain, source: &Image, mut log: Option<&mut Vec<Decision>>) -> Result<Image> {
         let steps = chain.steps()?;
         let reach_px = steps.iter().fold(0, |sum: u32, step| sum.saturating_add(step.reach_px));
-        let cutout = match chain.region().map(|region| region.cut(source, reach_px)) {
+        let cutout = match chain.region().map(|region| region.cutout(source.size(), reach_px)) {
             Some(None) => return Ok(source.clone()),
             cutout => cutout.flatten(),
         };
-        let mut image = cutout.as_ref().map_or(source, |cutout| cutout.image()).clone();
+        let mut image = cutout.as_ref().map_or_else(|| source.clone(), |cutout| cutout.cut(source));
         for step in steps {
             image = match (step.plan)(&image) {
                 Plan::Ready(result) => result,

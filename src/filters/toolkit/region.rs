@@ -45,19 +45,19 @@ impl Region {
         is_valid.then_some(Self(points)).ok_or(FilterError::Region)
     }
 
-    /// The part of `source` that operators of this reach need, unless the region misses the picture.
-    pub(super) fn cut(&self, source: &Image, reach_px: u32) -> Option<Cutout> {
-        let spans = self.spans(source.size());
+    /// What operators of this reach need of a picture of `size`, unless the region misses it.
+    pub(super) fn cutout(&self, size: UVec2, reach_px: u32) -> Option<Cutout> {
+        let spans = self.spans(size);
         let margin = UVec2::splat(if reach_px == WHOLE { 0 } else { reach_px });
-        let grown = |&(origin, size): &Rectangle| {
-            (origin.saturating_sub(margin), (origin + size).saturating_add(margin).min(source.size()))
+        let grown = |&(origin, extent): &Rectangle| {
+            (origin.saturating_sub(margin), (origin + extent).saturating_add(margin).min(size))
         };
         let (low, high) = spans.iter().map(grown).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         // An even origin keeps the phase of a Bayer mosaic.
         let origin = if margin == UVec2::ZERO { low } else { low & !1 };
         let needed = spans.iter().map(grown).map(|(low, high)| (low - origin, high - origin));
         let cover = (reach_px != WHOLE).then(|| cover(needed, high - origin));
-        Some(Cutout { image: cut_out(source, origin, high - origin), origin, spans, cover })
+        Some(Cutout { origin, size: high - origin, spans, cover })
     }
 
     /// The region's runs of pixels in a picture of `size`.
@@ -131,26 +131,26 @@ fn cover(needed: impl Iterator<Item = (UVec2, UVec2)>, size: UVec2) -> Vec<Recta
 
 /// A region's bounding box, with a margin for the operators' windows.
 pub(super) struct Cutout {
-    image: Image,
     origin: UVec2,
+    size: UVec2,
     spans: Vec<Rectangle>,
-    /// The parts of `image` that matter, unless an operator needs all of it.
+    /// The parts of the box that matter, unless an operator needs all of it.
     cover: Option<Vec<Rectangle>>,
 }
 
 impl Cutout {
-    pub fn image(&self) -> &Image {
-        &self.image
+    pub fn cut(&self, source: &Image) -> Image {
+        cut_out(source, self.origin, self.size)
     }
 
-    /// `source`, with the region taken from `filtered`, which was made from [`image`](Self::image).
+    /// `source`, with the region taken from `filtered`, which was made from its [`cut`](Self::cut).
     pub fn paste(self, filtered: Image, source: &Image) -> Result<Image> {
-        if filtered.size() != self.image.size() {
+        if filtered.size() != self.size {
             return Err(FilterError::ResizedRegion);
         }
         let format = if filtered.format() == source.format() { source.format() } else { Format::Rgba8 };
         let inside = match &self.cover {
-            Some(cover) => filtered.within(&self.image, cover),
+            Some(cover) => filtered.within(source, cover),
             None => filtered,
         };
         let rectangles = [(UVec2::ZERO, source.size())].into_iter().chain(self.spans);

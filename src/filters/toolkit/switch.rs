@@ -22,6 +22,8 @@ choice! {
         Separable = "separable",
         /// A histogram from one blended point for each pixel.
         Scatter = "scatter",
+        /// A histogram from fragments that each count a few levels.
+        Gather = "gather",
         /// A histogram from atomic adds in a compute shader, which WebGL2 lacks.
         Compute = "compute",
     }
@@ -42,7 +44,9 @@ pub struct Decision {
 /// Past 7 by 7, one pass reads over four times the pixels that two do, and is not worth a trial.
 const MAX_CONTESTED_TAPS: u32 = 49;
 /// A way's first run compiles its shaders; its time is the best of the others.
-const RUNS: usize = 3;
+const RUNS: usize = 4;
+/// A way that takes this many times the leader's time, once compiled, is not run again.
+const HOPELESS: f64 = 2.0;
 
 /// Work whose ways rank alike.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,8 +113,12 @@ impl Switch {
 async fn time(gpu: &Gpu, input: &Image, ways: &Ways, open: &[Way]) -> Result<Vec<(Way, f64)>> {
     gpu.finish(input).await?;
     let mut trials: Vec<_> = open.iter().map(|&way| (way, f64::INFINITY)).collect();
-    for _ in 0..RUNS {
+    for run in 0..RUNS {
+        let leader_ms = trials.iter().fold(f64::INFINITY, |least, trial| least.min(trial.1));
         for (way, best_ms) in &mut trials {
+            if run > 1 && *best_ms > HOPELESS * leader_ms {
+                continue;
+            }
             let start = Instant::now();
             gpu.finish(&(ways.build)(*way)).await?;
             *best_ms = best_ms.min(start.elapsed().as_secs_f64() * 1e3);

@@ -1,6 +1,6 @@
 /** The worker behind `Filters`. It closes every picture that it is given, and frees every image. */
 import { type GpuBackend, loadWasm } from "../backend.js";
-import { receive, using } from "../picture/receive.js";
+import { receive } from "../picture/receive.js";
 import type { Snapshot } from "../picture/snapshot.js";
 import type {
   ColorBlob,
@@ -51,12 +51,12 @@ async function answer(result: FilterImage, wanted: Wanted): Promise<Partial<Answ
     if (corners) answers.corners = await result.corners(corners);
     if (blobs) answers.blobs = await result.blobs(blobs.minArea ?? 1);
     if (colors) answers.colors = await result.findColors(colors.ranges, colors.minArea ?? 1);
-    if (wanted.bitmap) answers.bitmap = result.bitmap();
+    if (wanted.pixels) answers.pixels = await result.pixels();
   } catch (error) {
     result.free();
     throw error;
   }
-  if (wanted.pixels) answers.pixels = await result.intoPixels();
+  if (wanted.bitmap) answers.bitmap = result.intoBitmap();
   else result.free();
   return answers;
 }
@@ -83,8 +83,10 @@ async function open(backend: GpuBackend, preferred: Way[] = []) {
   let lastJob: Promise<unknown> = Promise.resolve();
   return {
     checkSize: wasm.checkSize,
-    roundTrip: (frame: VideoFrame) =>
-      using(frame, async () => new Uint8Array((await device.upload(frame).intoPixels()).data)),
+    async roundTrip(frame: VideoFrame) {
+      const { pixels } = await run({ picture: frame }, { text: "" }, { pixels: true });
+      return new Uint8Array(pixels?.data ?? []);
+    },
     operators: wasm.operators,
     parse: wasm.parseChain,
     prefer: (ways: Way[]) => device.prefer(ways),

@@ -12,7 +12,9 @@ shader! {
 }
 
 /// Up to the largest texture of common GPUs.
-const SIDE: Allowed = Whole(0, 16384);
+const PLACE: Allowed = Whole(0, 16384);
+/// Up to 8K video. A square of this side already takes 256 MB.
+const SIDE: Allowed = Whole(0, 8192);
 
 operators! {
     group = "Sampling";
@@ -49,13 +51,13 @@ operators! {
     fn crop(
         image: &Image,
         /// Its left side.
-        x: u32 = 0 in SIDE,
+        x: u32 = 0 in PLACE,
         /// Its top.
-        y: u32 = 0 in SIDE,
+        y: u32 = 0 in PLACE,
         /// In pixels; 0 keeps the rest.
-        width: u32 = 0 in SIDE,
+        width: u32 = 0 in PLACE,
         /// In pixels; 0 keeps the rest.
-        height: u32 = 0 in SIDE,
+        height: u32 = 0 in PLACE,
     ) -> Image {
         let rest = image.size().saturating_sub(UVec2::new(x, y));
         cut_out(image, UVec2::new(x, y), or_else(UVec2::new(width, height), rest).min(rest))

@@ -1,3 +1,4 @@
+// Adds up the rows and channels of `histogram_scatter.wgsl`.
 fn shade(at: vec2f) -> vec4u {
     var count = 0u;
     for (var row = 0; row < i32(votes_size().y); row++) {
