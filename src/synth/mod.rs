@@ -30,6 +30,11 @@ pub use sequencer::{MAX_PENDING_EVENTS, MAX_VOICES};
 
 use crate::gpu::Gpu;
 
+/// Runs the manual's Rust snippet as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/synth.md")]
+struct Manual;
+
 /// A left and a right sample.
 pub type Frame = [f32; 2];
 
@@ -93,15 +98,18 @@ impl Synth {
         self.sequencer.schedule(note.start, Event::Play { note, slot })
     }
 
-    /// Glides the note `id` to `controls`, starting in the tick that holds the frame `at`.
+    /// Glides the note `id` to `controls`, from the tick that holds the frame `at`, or from its start.
     pub fn adjust(&mut self, id: u32, controls: Controls, at: u64) -> Result<(), Error> {
         controls.check(self.rate_hz)?;
+        let at = at.max(self.sequencer.start_of(id).unwrap_or(0));
         self.sequencer.schedule(at, Event::Adjust { id, controls })
     }
 
     /// Lets the note `id` go on the frame `at`. If it has not begun by then, it never does.
     pub fn release(&mut self, id: u32, at: u64) -> Result<(), Error> {
-        self.sequencer.cancel(id, at);
+        if self.sequencer.start_of(id).is_some_and(|start| start > at) {
+            self.sequencer.cancel(id);
+        }
         self.sequencer.schedule(at, Event::Release { id })
     }
 

@@ -40,7 +40,7 @@ impl Controls {
 /// One note. Times count frames from the start of the synth's output.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Note {
-    /// A number of the caller's choice, by which to adjust or release this note later.
+    /// The caller's own number for this note, by which to adjust or release it. Use each only once.
     pub id: u32,
     /// The frame on which it begins. A frame already rendered means as soon as possible.
     pub start: u64,

@@ -43,6 +43,7 @@ built_in_patches!(
 pub struct Patch {
     pub(super) source: String,
     pub(super) envelope: Envelope,
+    is_glsl: bool,
 }
 
 impl Patch {
@@ -67,13 +68,21 @@ impl Patch {
             true => return Err(Error::NeedsGlsl),
             false => source.to_owned(),
         };
-        Ok(Self { source, envelope })
+        Ok(Self { source, envelope, is_glsl })
     }
 
     /// One of [`BUILT_IN_PATCHES`].
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let found = BUILT_IN_PATCHES.iter().find(|(built_in, _)| *built_in == name);
         Self::new(found.ok_or_else(|| Error::UnknownPatch(name.to_owned()))?.1)
+    }
+
+    /// `error`, less a line that would point into a translation that the author never saw.
+    pub(super) fn in_own_terms(&self, error: gpu::Error) -> gpu::Error {
+        match error {
+            gpu::Error::Shader { message, .. } if self.is_glsl => gpu::Error::Shader { line: None, message },
+            _ => error,
+        }
     }
 }
 

@@ -37,7 +37,7 @@ impl Instrument {
     pub async fn compile(gpu: &Gpu, patch: &Patch, rate_hz: u32, serial: u64) -> gpu::Result<Rc<Self>> {
         let instrument =
             Rc::new(Self { serial, rate_hz, envelope: patch.envelope, source: patch.source.clone() });
-        gpu.check(&instrument.voices(UVec2::ONE, &[])).await?;
+        gpu.check(&instrument.voices(UVec2::ONE, &[])).await.map_err(|error| patch.in_own_terms(error))?;
         let mut trial = Block::new(1);
         trial.add(0, &instrument, Grain::default());
         trial.render(gpu).await?;

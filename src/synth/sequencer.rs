@@ -1,7 +1,7 @@
 //! Turns timed events into voices, one tick at a time. Ticks lie on a fixed grid, so nothing here
 //! depends on how the output is cut into blocks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::render::Instrument;
@@ -29,12 +29,16 @@ pub(super) enum Event {
     },
 }
 
+/// Events are played by frame, then by order of arrival.
+type Turn = (u64, u64);
+
 #[derive(Default)]
 pub(super) struct Sequencer {
     /// The first frame of the next tick.
     now: u64,
-    /// By frame, then by order of arrival.
-    events: BTreeMap<(u64, u64), Event>,
+    events: BTreeMap<Turn, Event>,
+    /// The notes among `events`, by id.
+    waiting: HashMap<u32, Turn>,
     arrivals: u64,
     instruments: Vec<(String, Rc<Instrument>)>,
     voices: Vec<Voice>,
@@ -73,21 +77,29 @@ impl Sequencer {
             return Err(Error::TooManyEvents);
         }
         self.arrivals += 1;
-        self.events.insert((at.max(self.now), self.arrivals), event);
+        let turn = (at.max(self.now), self.arrivals);
+        if let Event::Play { note, .. } = event {
+            self.waiting.insert(note.id, turn);
+        }
+        self.events.insert(turn, event);
         Ok(())
     }
 
-    /// Forgets a note that would begin after the frame `at`.
-    pub fn cancel(&mut self, id: u32, at: u64) {
-        let mut later = self.events.range((at.max(self.now), u64::MAX)..);
-        let found = later.find(|(_, event)| matches!(event, Event::Play { note, .. } if note.id == id));
-        if let Some((&key, _)) = found {
-            self.events.remove(&key);
+    /// The frame on which the note `id` begins, if it has yet to.
+    pub fn start_of(&self, id: u32) -> Option<u64> {
+        self.waiting.get(&id).map(|&(start, _)| start)
+    }
+
+    /// Forgets the note `id`, if it has yet to begin.
+    pub fn cancel(&mut self, id: u32) {
+        if let Some(turn) = self.waiting.remove(&id) {
+            self.events.remove(&turn);
         }
     }
 
     pub fn release_all(&mut self) {
         self.events.clear();
+        self.waiting.clear();
         self.voices.iter_mut().for_each(|voice| voice.release = voice.release.min(self.now));
     }
 
@@ -114,6 +126,7 @@ impl Sequencer {
     fn apply(&mut self, at: u64, event: Event, now: u64) {
         match event {
             Event::Play { note, slot } => {
+                self.waiting.remove(&note.id);
                 self.make_room(now);
                 self.voices.push(Voice::new(Note { start: at, ..note }, self.instruments[slot].1.clone()));
             }

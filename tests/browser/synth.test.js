@@ -1,5 +1,6 @@
 /** `shaderlens/synth`, by the samples that it makes. */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { BACKENDS, openPage } from "./harness.js";
 import { hear, matchDb, tapWorklet } from "./sound.js";
@@ -41,7 +42,7 @@ for (const backend of BACKENDS) {
       synth.expectStall(1);
       await until(() => synth.lead > 0.9);
       const recording = synth.record();
-      const when = Math.ceil(synth.nextTime + 0.2);
+      const when = Math.ceil(10 * synth.nextTime + 2) / 10;
       synth.play({ frequency: 440, gain: 0.25, pan: -1, when });
       synth.play({ frequency: 1000, gain: 0.25, pan: 1, when: when + 1001 / rate });
       await until(() => synth.context.currentTime > when + 0.4);
@@ -182,6 +183,13 @@ test("bad notes are refused, and good ones still play and glide", async (t) => {
     /^RangeError.*organ.*RangeError: frequency.*RangeError: gain.*RangeError: -1/,
   );
   await hear(page, [700]);
+});
+
+test("the manual's snippet glides to its second pitch", async (t) => {
+  const manual = readFileSync(new URL("../../docs/synth.md", import.meta.url), "utf8");
+  const page = await openPage(t, { mock: tapWorklet });
+  await page.addScriptTag({ type: "module", content: manual.match(/^```js\n(.*?)^```/ms)?.[1] });
+  await hear(page, [330]);
 });
 
 test("the browser's own decoder reads an exported WAV back sample for sample", async (t) => {

@@ -37,6 +37,40 @@ fn a_song_plays_its_notes_in_stereo() {
 }
 
 #[test]
+fn idioms_that_naga_alone_gets_wrong_have_their_glsl_values() {
+    for (globals, body) in [
+        ("float period = 1. / iSampleRate, a = mix(0., 24000., .5), b;", "return vec2(a * period);"),
+        ("const float half_ = mix(0., 1., .5); const vec2 v = vec2(half_) * half_;", "return v;"),
+        (
+            "int n[] = int[](1, max(2, 4), 9); const float[] w = float[](1., 2.);",
+            "return vec2(w[0] / float(n[1]));",
+        ),
+        (
+            "",
+            "const int N = 3; float a[N]; float[] b = float[](.75); a[N - 1] = b[0]; return vec2(a[2] / float(N));",
+        ),
+        ("float f(int i) { if (i > 0) return .25; else if (i < 0) return 1.; }", "return vec2(f(samp));"),
+        (
+            "#if HW_PERFORMANCE == 1\n#define Q(x) \\\n x /= 4.\n#endif",
+            "float x = 1e0; Q(x); return vec2(x);",
+        ),
+        ("uint u = 0xffffffffU; // ♪", "u >>= 30u; u ^= 2u; return vec2(u != 1u || samp <= 0 ? 0. : .25);"),
+    ] {
+        let mut synth = written(&format!("{globals}\nvec2 mainSound(int samp, float time) {{ {body} }}"));
+        synth.play("test", note(440.0, 1.0)).unwrap();
+        assert!((left(&mut synth, 500)[499] - 0.25).abs() < 1e-6, "{globals} {body}");
+    }
+}
+
+#[test]
+fn endless_macros_and_brackets_are_refused() {
+    let doubling: String = (0..40).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1)).collect();
+    for shader in [doubling + "M0", "(".repeat(100_000)] {
+        assert!(to_patch(&shader).unwrap_err().message.contains("brackets deep"));
+    }
+}
+
+#[test]
 fn the_older_signature_without_a_sample_index_plays() {
     let mut synth = written("vec2 mainSound(float time) { return vec2(sin(6.2831853 * 440.0 * time)); }");
     synth.play("test", note(100.0, 0.5)).unwrap();

@@ -53,6 +53,14 @@ fn a_note_released_before_its_time_never_sounds() {
 }
 
 #[test]
+fn a_note_adjusted_before_its_time_takes_the_change() {
+    let mut synth = written(LEVEL);
+    synth.play("test", Note { start: 2000, ..note(440.0, 0.5) }).unwrap();
+    synth.adjust(0, controls(440.0, 0.1), 0).unwrap();
+    assert!((left(&mut synth, 16000)[15999] - 0.1).abs() < 1e-4);
+}
+
+#[test]
 fn releasing_all_ends_held_and_future_notes() {
     let mut synth = written(LEVEL);
     synth.play("test", note(440.0, 0.5)).unwrap();

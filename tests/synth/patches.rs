@@ -105,6 +105,15 @@ fn every_patch_sounds_stays_below_the_limiter_and_answers_to_timbre() {
 }
 
 #[test]
+fn the_manuals_patch_plays_its_fifth_at_the_sustain_level() {
+    let (_, from_patch) = include_str!("../../docs/synth.md").split_once("```wgsl\n").unwrap();
+    let controls = Controls { timbre: 1.0, ..controls(400.0, 0.5) };
+    let samples =
+        settled(written(from_patch.split("```").next().unwrap()), Note { controls, ..Note::default() });
+    assert!((amplitude(&samples, 600.0) - 0.3).abs() < 1e-3);
+}
+
+#[test]
 fn the_constant_clock_is_clean_after_ten_hours() {
     let mut synth = written("fn voice(v: Voice) -> vec2f { return vec2f(sine(clock(375.0))); }");
     synth.play("test", note(440.0, 0.5)).unwrap();

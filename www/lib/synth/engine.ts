@@ -93,11 +93,12 @@ export class Engine {
     return Math.round(seconds * this.#sampleRate);
   }
 
-  async #compile(name: string, source?: string): Promise<void> {
+  async #compile(name: string, source?: string, isTranslation = false): Promise<void> {
     if (source !== undefined && typeof source !== "string") throw new TypeError("A patch is a string.");
     const refusal = await this.worker.call("load", name, source);
-    if (refusal === "glsl") return this.#compile(name, await translateGlsl(source ?? ""));
-    if (refusal) throw new PatchError(refusal);
+    if (refusal === "glsl") return this.#compile(name, await translateGlsl(source ?? ""), true);
+    // A line of a translation would mean nothing to the author.
+    if (refusal) throw new PatchError(isTranslation ? { message: refusal.message } : refusal);
     if (source !== undefined) this.#sources.set(name, source);
   }
 }

@@ -115,8 +115,14 @@ export class Synth extends WorkletNode {
     let current: Controls = options;
     return {
       set: (controls, when = 0) => {
-        current = { ...current, ...controls };
-        this.#watch(engine.worker.call("adjust", id, engine.frames(when), controlValues(current)));
+        const [before, after] = [current, { ...current, ...controls }];
+        const adjusted = engine.worker.call("adjust", id, engine.frames(when), controlValues(after));
+        current = after;
+        this.#watch(adjusted);
+        // A refused value must not spoil every later change.
+        adjusted.catch(() => {
+          current = before;
+        });
       },
       stop: (when = 0) => this.#watch(engine.worker.call("release", id, engine.frames(when))),
     };

@@ -34,12 +34,13 @@ class Recorder {
     port.onmessage = () => this.finish();
   }
 
-  add(left: number, right: number): void {
-    if (this.framesLeft <= 0) return;
-    this.#chunk[this.#filled++] = left;
-    this.#chunk[this.#filled++] = right;
-    if (--this.framesLeft <= 0) this.finish();
-    else if (this.#filled === this.#chunk.length) this.#flush();
+  add(left: Float32Array, right: Float32Array): void {
+    for (let i = 0; i < left.length && this.framesLeft > 0; i++) {
+      this.#chunk[this.#filled++] = left[i] ?? 0;
+      this.#chunk[this.#filled++] = right[i] ?? 0;
+      if (--this.framesLeft <= 0) this.finish();
+      else if (this.#filled === this.#chunk.length) this.#flush();
+    }
   }
 
   finish(): void {
@@ -89,11 +90,10 @@ class Player extends AudioWorkletProcessor {
     for (let i = 0; i < left.length; i++) {
       const at = 2 * (this.#frame % RING_FRAMES);
       const gain = this.#advance();
-      const [l, r] = [gain * (this.#ring[at] ?? 0), gain * (this.#ring[at + 1] ?? 0)];
-      left[i] = l;
-      right[i] = r;
-      for (const recorder of this.#recorders) recorder.add(l, r);
+      left[i] = gain * (this.#ring[at] ?? 0);
+      right[i] = gain * (this.#ring[at + 1] ?? 0);
     }
+    for (const recorder of this.#recorders) recorder.add(left, right);
     this.#report();
     return true;
   }
@@ -145,6 +145,8 @@ class Player extends AudioWorkletProcessor {
   #listenTo(worker: MessagePort): void {
     this.#worker?.close();
     this.#worker = worker;
+    // What a lost worker left is faded out now, rather than cut off by the next one's first block.
+    this.#end = Math.min(this.#end, this.#frame + FADE_FRAMES);
     worker.onmessage = ({ data }: MessageEvent<Block>) => this.#store(data);
   }
 
