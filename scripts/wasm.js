@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { filesUnder, ROOT, run, WASM_TARGET } from "./tools.js";
+import { minify } from "terser";
+import { filesUnder, output, ROOT, run, WASM_TARGET } from "./tools.js";
 
 export const WASM = join(ROOT, "www/lib/wasm");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
@@ -37,6 +38,25 @@ function hashOfSources(profile) {
 }
 
 /**
+ * Optimizes a module and its glue. Their names for each other are hashes, which gzip cannot shorten.
+ * @param {string} name
+ */
+async function shrink(name) {
+  const [glue = "", binary = ""] = filesOfModule(name).map((file) => join(WASM, file));
+  const passes = ["-Os", "--strip-debug", "--strip-producers", "--minify-imports-and-exports-and-modules"];
+  /** @type {{ imports: [string, string, string][], exports: [string, string][] }} */
+  const { imports, exports } = JSON.parse(output(["wasm-opt", binary, ...passes, "-o", binary]));
+  const short = new Map([
+    [`"./${name}_bg.js":`, '"a":'],
+    ...imports.map(([, long, short]) => /** @type {const} */ ([`${long}:`, `"${short}":`])),
+    ...exports.map(([long, short]) => /** @type {const} */ ([`wasm.${long}`, `wasm["${short}"]`])),
+  ]);
+  const source = readFileSync(glue, "utf8");
+  const renamed = source.replace(/"[^"\n]+":|\bwasm\.\w+|\b\w+:/g, (long) => short.get(long) ?? long);
+  writeFileSync(glue, (await minify(renamed, { module: true })).code ?? "");
+}
+
+/**
  * Builds one module, unless its sources are unchanged. Cargo cannot tell that by itself, since
  * every module is the same crate and has the same output file.
  * @param {string} name
@@ -54,8 +74,7 @@ export async function buildModule(name, quick) {
   mkdirSync(WASM, { recursive: true });
   const compiled = join(TARGET, WASM_TARGET, profile, "shaderlens.wasm");
   await run(["wasm-bindgen", compiled, "--target", "web", "--out-dir", WASM, "--out-name", name]);
-  const binary = join(WASM, `${name}_bg.wasm`);
-  if (!quick) await run(["wasm-opt", binary, "-O2", "--strip-debug", "--strip-producers", "-o", binary]);
+  if (!quick) await shrink(name);
   writeFileSync(stamp, sources);
 }
 

@@ -10,6 +10,9 @@ use super::picture::{Held, Picture};
 use crate::gpu::Gpu;
 use crate::lens::{Detection, Error, Lens, Options};
 
+/// The unit of WebAssembly's memory.
+const PAGE_BYTES: usize = 64 << 10;
+
 /// A detection, and the stages that led to it.
 #[derive(Serialize, Tsify)]
 pub struct Inspected {
@@ -120,6 +123,12 @@ impl Vision {
     #[wasm_bindgen(getter, js_name = gpuBytes)]
     pub fn gpu_bytes(&self) -> f64 {
         self.video.gpu().map_or(0, Gpu::memory_bytes) as f64
+    }
+
+    /// The module's own memory, which never shrinks.
+    #[wasm_bindgen(getter, js_name = wasmBytes)]
+    pub fn wasm_bytes(&self) -> usize {
+        core::arch::wasm32::memory_size::<0>() * PAGE_BYTES
     }
 
     fn report(&self, mut detection: Detection, shown: Option<Vec<String>>) -> Result<Ts<Inspected>, JsValue> {

@@ -63,8 +63,7 @@ async function open(backend: Backend, setup: Setup = { jobs: {}, lastTrackId: 0 
     roundTrip: (frame: VideoFrame) => using(frame, () => vision.roundTrip(frame)),
     async selfTest() {
       await vision.selfTest();
-      const { memory } = await wasm.default();
-      return { adapter: vision.adapter, gpuBytes: vision.gpuBytes, wasmBytes: memory.buffer.byteLength };
+      return { adapter: vision.adapter, gpuBytes: vision.gpuBytes, wasmBytes: vision.wasmBytes };
     },
   };
 }
