@@ -102,7 +102,13 @@ impl Gpu {
         Err(match messages.into_iter().find(|m| m.message_type == wgpu::CompilationMessageType::Error) {
             Some(error) => Error::Shader {
                 line: error.location.map(|at| at.line_number).filter(|line| (1..=own_lines).contains(line)),
-                message: error.message.trim().to_owned(),
+                // naga starts with the module's label, which means nothing to the author.
+                message: error
+                    .message
+                    .split_once("error: ")
+                    .map_or(&*error.message, |(_, why)| why)
+                    .trim()
+                    .into(),
             },
             None => Error::Shader { line: None, message: refusal.to_string() },
         })
