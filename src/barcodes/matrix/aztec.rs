@@ -38,7 +38,7 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
     let found = guesses.into_iter().take(2).find_map(|(_, mode, axes)| {
         let anchors = vec![surroundings.anchor(axes, mode.side() / 2)];
         let placement = Placement { size: IVec2::splat(mode.side()), anchors, is_inverted };
-        placement.read(picture, &mut findings.leads, |modules| mode.decode(modules))
+        placement.read(picture, findings, |modules| mode.decode(modules))
     });
     findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));
 }

@@ -50,7 +50,7 @@ pub fn read(picture: &Picture, survey: &Survey, findings: &mut Findings) {
         if findings.covers(survey.around(border.module(border.size / 2)).translation) {
             continue;
         }
-        let tracked_again = || border.placement(survey).read(picture, &mut findings.leads, decode_either_way);
+        let tracked_again = || border.placement(survey).read(picture, findings, decode_either_way);
         match border.read(survey).or_else(tracked_again) {
             Some(((payload, first), corners)) => {
                 findings.symbols.push(Symbol { payload, corners: corners.starting_at(first) });

@@ -34,6 +34,16 @@ pub fn normalized(darkness: &Grid, radius: usize) -> Grid {
     result
 }
 
+/// Cuts off the extremes of `darkness`, so that a few glints do not drag the levels around them.
+pub fn clipped(darkness: &Grid) -> Grid {
+    /// One module in this many is cut at each end.
+    const RARITY: usize = 10;
+    let mut values = darkness.values.clone();
+    let (cut, last) = (values.len() / RARITY, values.len() - 1);
+    let [low, high] = [cut, last - cut].map(|rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1);
+    darkness.zip(darkness, |value, _| value.max(low).min(high))
+}
+
 /// Takes back what each module's four neighbours typically leak into it.
 pub fn sharpened(levels: &Grid) -> Grid {
     let (width, mut result) = (levels.size.x as usize, levels.clone());

@@ -40,6 +40,8 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
     const RADII: [f32; 5] = [7.5, 9.5, 12.0, 15.0, 22.0];
     let ink = if bullseye.is_core_dark { -1.0 } else { 1.0 };
     for upright in orientations(picture, bullseye, ink).into_iter().take(2) {
+        /// A climb samples every hexagon about a hundred times.
+        const COST_MODULES: i32 = 4000;
         let map =
             RADII.into_iter().fold(Homography(upright.into()), |map, radius| climb(picture, map, radius));
         let darkness = Grid::from_fn(SIZE, |at| ink * picture.sample(map.apply(place(at))));
@@ -51,6 +53,7 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
             // Hexagons need about half again as many pixels as squares.
             None => findings.leads.push(Lead { corners, module_px: bullseye.module_px() / 1.5 }),
         }
+        findings.patience -= COST_MODULES;
     }
 }
 

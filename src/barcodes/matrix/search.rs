@@ -6,7 +6,7 @@ use super::lattice::{Shape, Texture};
 use super::picture::Picture;
 use super::survey::Survey;
 use super::symbol::{Findings, Lead};
-use super::targets::{self, Gaze, Target};
+use super::targets::{self, Gaze, Surroundings, Target};
 use super::{aztec, data_matrix, maxicode, pdf417, qr};
 use crate::barcodes::{Format, Options, RegionKind};
 use crate::geometry::{Homography, Quad};
@@ -44,7 +44,7 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Passes over the `known` codes.
     pub fn run(&self, known: Vec<Quad>) -> Findings {
-        let mut findings = Findings { known, ..Findings::default() };
+        let mut findings = Findings { known, patience: self.patience(), ..Findings::default() };
         let mut targets = Vec::new();
         self.spot_targets(Gaze::Plain, &mut targets, &mut findings);
         if self.is_done(&findings) {
@@ -70,7 +70,8 @@ impl Search<'_> {
             self.spot_targets(Gaze::Narrow, &mut targets, &mut findings);
         }
         for (centre, side_px) in self.other_places(central.as_ref(), &findings) {
-            if !findings.explains(centre)
+            if findings.patience >= 0
+                && !findings.explains(centre)
                 && let Some(texture) = Texture::at(self.picture, centre, side_px)
             {
                 self.read_texture(&texture, &mut targets, &mut findings);
@@ -79,11 +80,19 @@ impl Search<'_> {
         findings
     }
 
-    /// Whether what was read leaves no room in the focus for another code.
+    /// Room for a dozen wrong guesses at a small code, or a few at one that fills the picture.
+    fn patience(&self) -> i32 {
+        const LEAST_MODULES: usize = 6000;
+        const PIXELS_PER_MODULE: usize = 6;
+        (LEAST_MODULES + self.picture.levels.len() / PIXELS_PER_MODULE) as i32
+    }
+
+    /// Whether what was read leaves no room in the focus for another code, or patience has run out.
     fn is_done(&self, findings: &Findings) -> bool {
         const ENOUGH: f32 = 0.55;
         let read_area: f32 = findings.outlines().map(|outline| outline.shared_area(&self.focus)).sum();
-        findings.covers(self.focus.center()) && read_area > ENOUGH * self.focus.area()
+        findings.patience < 0
+            || (findings.covers(self.focus.center()) && read_area > ENOUGH * self.focus.area())
     }
 
     fn side_px(&self) -> f32 {
@@ -108,7 +117,7 @@ impl Search<'_> {
             qr::read(picture, &finders, &new, findings);
         }
         for target in new.iter().filter(|target| target.is_isolated) {
-            let is_open = |findings: &Findings| !findings.covers(target.centre());
+            let is_open = |findings: &Findings| findings.patience >= 0 && !findings.covers(target.centre());
             if target.may_be_bullseye() && is_open(findings) && wants(Format::Aztec) {
                 aztec::read(picture, target, findings);
             }
@@ -117,6 +126,9 @@ impl Search<'_> {
             }
             if target.may_be_finder() && is_open(findings) {
                 qr::read_single(picture, target, wants, findings);
+            }
+            if is_open(findings) {
+                findings.patience -= Surroundings::MODULES;
             }
         }
         for target in new.iter().filter(|target| target.is_isolated && target.is_clear()) {
@@ -147,11 +159,18 @@ impl Search<'_> {
                         findings,
                     );
                 }
-                if !is_open(findings) || survey.lattice.lock() < SURE_LOCK {
+                if !is_open(findings) {
                     break;
                 }
-                if shape == Shape::Bent && !findings.explains(texture.centre) {
+                findings.patience -= survey.modules.size.element_product();
+                if survey.lattice.lock() < SURE_LOCK {
+                    break;
+                }
+                if !findings.explains(texture.centre) {
                     findings.leads.push(survey.lead());
+                }
+                if findings.patience < 0 {
+                    break;
                 }
             }
         }

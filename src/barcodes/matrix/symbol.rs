@@ -40,6 +40,8 @@ impl Lead {
 pub struct Findings {
     /// Codes that an earlier crop has yielded.
     pub known: Vec<Quad>,
+    /// How many more modules may be tracked in vain. This bounds the cost of a picture full of near-codes.
+    pub patience: i32,
     pub symbols: Vec<Symbol>,
     pub leads: Vec<Lead>,
     /// About how large the modules are, if the print was too fine to search well.
@@ -72,16 +74,19 @@ pub struct Placement {
 impl Placement {
     /// Tracks the grid and hands its bits to `decode`, trying harder after each failure.
     ///
-    /// Returns what was decoded and the grid's corners. A grid that was clear but unreadable goes to `leads`.
+    /// Returns what was decoded and the grid's corners. A grid that was clear but unreadable becomes a lead.
     pub fn read<T>(
         &self,
         picture: &Picture,
-        leads: &mut Vec<Lead>,
+        findings: &mut Findings,
         decode: impl Fn(&Grid) -> Option<T>,
     ) -> Option<(T, Quad)> {
         let decode = |levels: Grid| decode(&levels::without_margin(&levels));
         let mut lead = None;
         for shape in [Shape::Flat, Shape::Bent] {
+            if findings.patience < 0 {
+                break;
+            }
             let lattice = Lattice::grow(picture, self.size, &self.anchors, shape, Extent::Whole)?;
             let lock = lattice.lock();
             let corners =
@@ -91,20 +96,28 @@ impl Placement {
                 lead =
                     Some(Lead { corners, module_px: (corners.size() / self.size.as_vec2()).min_element() });
             }
-            if lock < [HOPELESS_LOCK, HOPELESS_BENT_LOCK][shape as usize] {
-                continue;
+            if lock > if shape == Shape::Flat { HOPELESS_LOCK } else { HOPELESS_BENT_LOCK } {
+                let darkness = lattice.darkness(
+                    picture,
+                    IVec2::splat(-MARGIN),
+                    self.size + 2 * MARGIN,
+                    self.is_inverted,
+                );
+                let decoded = decode(levels::sharpened(&levels::normalized(&darkness, WIDE_RADIUS)))
+                    .or_else(|| {
+                        decode(levels::deblurred(&levels::normalized(
+                            &levels::clipped(&darkness),
+                            WIDE_RADIUS,
+                        )))
+                    })
+                    .or_else(|| decode(levels::normalized(&darkness, NARROW_RADIUS)));
+                if let Some(decoded) = decoded {
+                    return Some((decoded, corners));
+                }
             }
-            let darkness =
-                lattice.darkness(picture, IVec2::splat(-MARGIN), self.size + 2 * MARGIN, self.is_inverted);
-            let wide = levels::normalized(&darkness, WIDE_RADIUS);
-            let decoded = decode(levels::sharpened(&wide))
-                .or_else(|| decode(levels::deblurred(&wide)))
-                .or_else(|| decode(levels::normalized(&darkness, NARROW_RADIUS)));
-            if let Some(decoded) = decoded {
-                return Some((decoded, corners));
-            }
+            findings.patience -= self.size.element_product();
         }
-        leads.extend(lead);
+        findings.leads.extend(lead);
         None
     }
 }

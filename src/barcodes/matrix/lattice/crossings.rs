@@ -24,6 +24,8 @@ pub struct Crossings {
     pub energy: f32,
     /// Its angle is how far the edges lie past the predicted lines.
     pub phasor: Vec2,
+    /// Over all cells so far: its angle is how far light-to-dark edges come early, and the others late.
+    spread: Vec2,
 }
 
 impl Crossings {
@@ -32,17 +34,28 @@ impl Crossings {
         let (along, across) = (Vec2::AXES[axis] / SAMPLES_PER_MODULE as f32, Vec2::AXES[1 - axis]);
         let (phasors, mut profile) = (Phasors::table(), [0.0; 2 * HALF_SAMPLES + 2]);
         self.edges.clear();
+        let spread = self.spread_modules();
         (self.energy, self.phasor) = (0.0, Vec2::ZERO);
         for aside in &EVERY_ROW[..if is_sparse { 2 } else { 4 }] {
             let from = across * aside - along * (HALF_SAMPLES as f32 + 0.5);
             picture.sample_line(local.transform_point2(from), local.matrix2 * along, &mut profile);
             for_each_edge(&profile, FAINTEST_STEP, |edge| {
-                let (at, energy) = (from + along * edge.at, edge.step * edge.step);
+                let (seen, energy, sign) =
+                    (from + along * edge.at, edge.step * edge.step, 1.0_f32.copysign(edge.step));
+                self.spread += phasors.at(sign * seen[axis] + CELL_MODULES as f32) * energy;
+                let at = seen - Vec2::AXES[axis] * (sign * spread);
                 self.edges.push((at, energy));
                 self.energy += energy;
                 self.phasor += phasors.at(at[axis] + CELL_MODULES as f32) * energy;
             });
         }
+    }
+
+    /// How far ink has spread past each grid line. At a quarter of a module, edges would otherwise cancel.
+    fn spread_modules(&self) -> f32 {
+        /// Beyond this, a grid that is half a module off would fit as well.
+        const MOST: f32 = 0.3;
+        (self.spread.to_angle() / TAU).clamp(-MOST, MOST)
     }
 
     /// In modules, within a half.

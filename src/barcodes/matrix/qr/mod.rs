@@ -37,7 +37,7 @@ pub fn read(picture: &Picture, finders: &[Target], new: &[Target], findings: &mu
                 continue;
             }
             let version = stated_version(picture, &layout).unwrap_or(layout.version);
-            match (Layout { version, ..layout }).placement().read(picture, &mut findings.leads, decode) {
+            match (Layout { version, ..layout }).placement().read(picture, findings, decode) {
                 Some((payload, corners)) => findings.symbols.push(Symbol { payload, corners }),
                 None if failures_left == 1 => break,
                 None => failures_left -= 1,
@@ -71,7 +71,7 @@ pub fn read_single(
         let size = Version::SymbolSize(encoding.version.getVersionNumber(), kind);
         let anchors = vec![surroundings.anchor(axes, FINDER_CENTRE)];
         let placement = Placement { size: ivec2(size.x, size.y), anchors, is_inverted };
-        placement.read(picture, &mut findings.leads, |modules| encoding.decode(modules))
+        placement.read(picture, findings, |modules| encoding.decode(modules))
     };
     let found = guesses.into_iter().take(2).find_map(read);
     findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));

@@ -18,6 +18,8 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
+    pub const MODULES: i32 = (2 * REACH + 1) * (2 * REACH + 1);
+
     /// `frame` is a target's.
     pub fn read(picture: &Picture, frame: Affine2, is_inverted: bool) -> Option<Self> {
         let tracked = IVec2::splat(2 * TRACKED_REACH + 1);
