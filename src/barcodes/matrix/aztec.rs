@@ -17,6 +17,8 @@ const FULL_RING: i32 = 7;
 const BETWEEN_REFERENCE_LINES: i32 = 15;
 /// Ten of the twelve orientation marks.
 const MIN_ORIENTATION_FIT: f32 = 0.6;
+/// Correcting a large symbol is slow, so its reference lines must vouch for it first.
+const MIN_REFERENCE_FIT: f32 = 0.5;
 /// The axes of a ring's four sides, clockwise from the top.
 const SIDES: [[IVec2; 2]; 4] = [ORIENTATIONS[0], ORIENTATIONS[1], ORIENTATIONS[2], ORIENTATIONS[3]];
 
@@ -88,6 +90,18 @@ impl Mode {
         self.bare_side() + lines
     }
 
+    /// The bullseye's outer rings and the two dotted lines through it.
+    fn reference_marks(&self) -> impl Iterator<Item = (IVec2, bool)> {
+        let half = self.side() / 2;
+        SIDES.into_iter().flat_map(move |[across, down]| {
+            let line = (FULL_RING..=half).map(move |i| (half + across * i, i % 2 == 0));
+            let ring = move |radius: i32| {
+                (-radius..radius).map(move |i| (half + across * i + down * radius, radius % 2 == 0))
+            };
+            line.chain(ring(FULL_RING - 1)).chain(ring(FULL_RING - 2))
+        })
+    }
+
     /// The modules of the data, in pairs, anticlockwise around each layer from the outermost.
     fn places(&self) -> Vec<IVec2> {
         let (bare, half) = (self.bare_side(), self.bare_side() / 2);
@@ -113,6 +127,9 @@ impl Mode {
 
     /// Not rxing's decoder, which hides how many errors it corrected and refuses unknown character sets.
     fn decode(&self, modules: &Grid) -> Option<Payload> {
+        if !self.is_compact && modules.agreement(self.reference_marks()) < MIN_REFERENCE_FIT {
+            return None;
+        }
         let (field, word_bits) = match self.layers {
             ..=2 => (Field::AztecData6, 6),
             3..=8 => (Field::AztecData8, 8),

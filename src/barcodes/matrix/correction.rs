@@ -37,3 +37,32 @@ pub fn is_convincing(word_bits: f32, length: usize, checks: usize, errors: usize
     let placings: f32 = (0..errors).map(|i| ((length - i) as f32 / (i + 1) as f32).log2()).sum();
     2 * errors <= checks && (checks - errors) as f32 * word_bits - placings >= MIN_EVIDENCE_BITS
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The worked example of ISO/IEC 18004, annex I: "01234567" as version 1-M.
+    const EXAMPLE: [u16; 26] = [
+        16, 32, 12, 86, 97, 128, 236, 17, 236, 17, 236, 17, 236, 17, 236, 17, 165, 36, 212, 193, 237, 54,
+        199, 135, 44, 85,
+    ];
+
+    #[test]
+    fn ten_check_words_repair_five_errors_and_refuse_six() {
+        let damaged = |errors: usize| {
+            let block =
+                EXAMPLE.iter().enumerate().map(|(i, &word)| if i < errors { word ^ 0x5a } else { word });
+            data_words(PredefinedGenericGF::QrCodeField256, 8, block.collect(), 10)
+        };
+        assert_eq!(damaged(5).as_deref(), Some(&EXAMPLE[..16]));
+        assert_eq!(damaged(6), None);
+    }
+
+    /// One in fifty random blocks lies within one error of an M1 symbol's; the standard corrects none.
+    #[test]
+    fn two_check_words_only_detect_errors() {
+        assert!(is_convincing(8.0, 5, 2, 0));
+        assert!(!is_convincing(8.0, 5, 2, 1));
+    }
+}

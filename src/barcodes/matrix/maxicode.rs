@@ -40,8 +40,6 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
     const RADII: [f32; 5] = [7.5, 9.5, 12.0, 15.0, 22.0];
     let ink = if bullseye.is_core_dark { -1.0 } else { 1.0 };
     for upright in orientations(picture, bullseye, ink).into_iter().take(2) {
-        /// A climb samples every hexagon about a hundred times.
-        const COST_MODULES: i32 = 4000;
         let map =
             RADII.into_iter().fold(Homography(upright.into()), |map, radius| climb(picture, map, radius));
         let darkness = Grid::from_fn(SIZE, |at| ink * picture.sample(map.apply(place(at))));
@@ -53,7 +51,7 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
             // Hexagons need about half again as many pixels as squares.
             None => findings.leads.push(Lead { corners, module_px: bullseye.module_px() / 1.5 }),
         }
-        findings.patience -= COST_MODULES;
+        findings.wasted(RADII.len() as i32 * SIZE.element_product());
     }
 }
 
@@ -65,9 +63,9 @@ fn place(at: IVec2) -> Vec2 {
 
 /// The turns and reflections of the bullseye's frame that put the orientation clusters in place, best first.
 fn orientations(picture: &Picture, bullseye: &Target, ink: f32) -> Vec<Affine2> {
-    const TURNS: usize = 120;
-    /// Printers draw the rings a little larger or smaller.
-    const SCALES: [f32; 3] = [0.93, 1.0, 1.07];
+    const TURNS: usize = 90;
+    /// Printers draw the rings a little larger or smaller, and the rows closer or further apart.
+    const SCALES: [f32; 4] = [0.86, 0.93, 1.0, 1.07];
     let fit = |map: Affine2| {
         let levels =
             ORIENTATION.map(|(x, y, _)| ink * picture.sample(map.transform_point2(place(ivec2(x, y)))));
@@ -82,13 +80,9 @@ fn orientations(picture: &Picture, bullseye: &Target, ink: f32) -> Vec<Affine2> 
     let best_of = |mirror: f32| {
         let maps = (0..TURNS).flat_map(|turn| {
             let angle = TAU * turn as f32 / TURNS as f32;
-            SCALES.map(|scale| {
-                Affine2::from_scale_angle_translation(
-                    Vec2::new(mirror, 1.0) * scale * TARGET_SCALE,
-                    angle,
-                    Vec2::ZERO,
-                )
-            })
+            let scales =
+                SCALES.into_iter().flat_map(move |x| SCALES.map(|y| Vec2::new(mirror * x, y) * TARGET_SCALE));
+            scales.map(move |scale| Affine2::from_scale_angle_translation(scale, angle, Vec2::ZERO))
         });
         maps.map(|map| (fit(bullseye.frame * map), bullseye.frame * map)).max_by(|a, b| a.0.total_cmp(&b.0))
     };
@@ -164,4 +158,28 @@ fn parse(mut words: Vec<u8>, mode: u8) -> Option<Payload> {
         }
     }
     Payload::from_decoded(Format::MaxiCode, &decoded_bit_stream_parser::decode(&words, mode).ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::barcodes::matrix::tests::seeded(2000))]
+
+        #[test]
+        fn garbage_words_give_nothing_or_some_text(words in prop::collection::vec(0..64_u8, 94), mode in 2..6_u8) {
+            prop_assert!(parse(words, mode).is_none_or(|payload| !payload.text.is_empty()));
+        }
+    }
+
+    #[test]
+    fn a_carrier_header_without_its_year_is_refused() {
+        /// `[)>`, RS, `01`, GS in code sets A and B.
+        const HEADER: [u8; 9] = [59, 42, 41, 59, 40, 30, 48, 49, 29];
+        assert!(parse([[0; 10].as_slice(), &HEADER].concat(), 2).is_none());
+        assert!(parse([[0; 10].as_slice(), &HEADER, &[57, 54]].concat(), 2).is_some());
+    }
 }

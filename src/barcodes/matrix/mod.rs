@@ -19,15 +19,17 @@ mod search;
 mod survey;
 mod symbol;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod window;
 
 use glam::{Affine2, Vec2};
 
 use self::picture::Picture;
 use self::search::{Depth, Search};
-use self::symbol::Lead;
+use self::symbol::{Findings, Lead};
 use self::window::Window;
-use super::{Barcode, Effort, Options, Reading, Region};
+use super::{Barcode, Effort, Format, Options, Reading, Region};
 use crate::filters::{Frame, Plane};
 use crate::geometry::Quad;
 use crate::gpu::Result;
@@ -36,21 +38,32 @@ use crate::gpu::Result;
 const MOST_LEADS: usize = 4;
 /// A region that scores this much is taken for a code even where a glance finds no sign of one.
 const CONVINCING_SCORE: f32 = 0.45;
+/// Leads are followed until their crops have this many pixels: half of a 1080p frame.
+const FOLLOWED_PIXELS: f32 = 1e6;
+/// The modules that one crop may track in vain, and that a frame's crops may together: about ten and
+/// forty wrong guesses at a small code. Each code that is read earns one guess back.
+const CROP_PATIENCE: i32 = 10_000;
+const FRAME_PATIENCE: i32 = 40_000;
+const PATIENCE_PER_READ: i32 = 1000;
 /// Fine print in a larger crop is not worth nine times its pixels.
 const MOST_TRIPLED_PIXELS: usize = 400 * 400;
 
-/// Reads the 2D codes in or near `regions`. In a linear region, only PDF417 is looked for.
+/// Reads the 2D codes in or near `regions`.
 pub(super) async fn read(
     frame: &Frame,
     regions: &[Region],
     options: &Options,
     effort: Effort,
 ) -> Result<Reading> {
+    if !is_wanted(options) {
+        return Ok(Reading::default());
+    }
     let (depth, rounds) = if effort == Effort::Quick { (Depth::Glance, 2) } else { (Depth::Scrutiny, 3) };
-    let mut reader = Reader { options, depth, barcodes: Vec::new() };
+    let mut reader = Reader::new(options, depth);
     let first = |(index, region)| Window::of_region(index, region, effort, frame.size().as_vec2());
     let mut windows: Vec<Window> = regions.iter().enumerate().filter_map(first).collect();
     let mut is_promising: Vec<bool> = regions.iter().map(|region| region.score >= CONVINCING_SCORE).collect();
+    let mut spare_pixels = FOLLOWED_PIXELS;
     for _ in 0..rounds {
         windows.retain(|window| !reader.has_read(&window.focus));
         if windows.is_empty() {
@@ -64,7 +77,12 @@ pub(super) async fn read(
             is_promising[window.region] |= !leads.is_empty() || (fine.is_some() && window.is_whole_frame());
             leads.extend(fine.filter(|_| is_promising[window.region]));
             for wider in leads.iter().filter_map(|lead| window.following(lead)).take(MOST_LEADS) {
-                if !next.iter().any(|other| other.focus.coincides(&wider.focus)) {
+                let is_new = !next.iter().any(|other| {
+                    other.focus.shared_area(&wider.focus) > 0.5 * other.focus.area().max(wider.focus.area())
+                });
+                // The first lead is always followed; the rest only while the frame has not proved hostile.
+                if is_new && spare_pixels > 0.0 && (next.is_empty() || reader.patience > 0) {
+                    spare_pixels -= wider.pixels();
                     next.push(wider);
                 }
             }
@@ -80,10 +98,10 @@ pub(super) async fn read(
 pub(super) fn read_plane(gray: &Plane, options: &Options) -> Vec<Barcode> {
     /// The smallest code at four pixels a module: finer ones were met at the scale before.
     const SHORTEST_SIDE_PX: usize = 40;
-    let mut reader = Reader { options, depth: Depth::Sweep, barcodes: Vec::new() };
+    let mut reader = Reader::new(options, Depth::Sweep);
     let halve =
         |plane: &Plane| (plane.width.min(plane.height) >= 2 * SHORTEST_SIDE_PX).then(|| plane.halved())?;
-    for (level, plane) in (0..).zip(std::iter::successors(Some(gray.clone()), halve)) {
+    for (level, plane) in (0..).zip(std::iter::successors(is_wanted(options).then(|| gray.clone()), halve)) {
         for (window, crop) in Window::tiles(&plane, level) {
             reader.search(&window, crop);
         }
@@ -96,9 +114,14 @@ struct Reader<'a> {
     options: &'a Options,
     depth: Depth,
     barcodes: Vec<Barcode>,
+    patience: i32,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(options: &'a Options, depth: Depth) -> Self {
+        Self { options, depth, barcodes: Vec::new(), patience: FRAME_PATIENCE }
+    }
+
     /// Returns the crop's leads, and its focus as one more if that was too fine to search well.
     fn search(&mut self, window: &Window, plane: Plane) -> (Vec<Lead>, Option<Lead>) {
         let Some(picture) = window.picture(plane).filter(|_| !self.has_read(&window.focus)) else {
@@ -106,7 +129,7 @@ impl Reader<'_> {
         };
         let (mut leads, fine) = self.search_picture(window, &picture, window.to_frame);
         let can_triple = window.reduction() == 1.0 && picture.levels.len() <= MOST_TRIPLED_PIXELS;
-        if fine.is_some() && can_triple && self.depth > Depth::Glance {
+        if fine.is_some() && can_triple && self.depth > Depth::Glance && self.patience > 0 {
             let to_frame = window.to_frame * Affine2::from_scale(Vec2::splat(1.0 / 3.0));
             leads.extend(self.search_picture(window, &picture.tripled(), to_frame).0);
         }
@@ -124,8 +147,11 @@ impl Reader<'_> {
         let (focus, whole) = (in_crop(&window.focus), Quad::rectangle(Vec2::ZERO, picture.size()));
         let known =
             self.barcodes.iter().map(|code| in_crop(&code.corners)).filter(|code| code.coincides(&whole));
-        let findings = Search { picture, focus, kind: window.kind, options: self.options, depth: self.depth }
-            .run(known.collect());
+        let patience =
+            if self.depth == Depth::Sweep { FRAME_PATIENCE } else { self.patience.clamp(0, CROP_PATIENCE) };
+        let search = Search { picture, focus, options: self.options, depth: self.depth };
+        let findings = search.run(Findings { known: known.collect(), patience, ..Findings::default() });
+        self.patience += findings.patience - patience + PATIENCE_PER_READ * findings.symbols.len() as i32;
         let in_frame = |corners: Quad| corners.map(|at| to_frame.transform_point2(at));
         for symbol in findings.symbols {
             let code = symbol.payload.at(clockwise(in_frame(symbol.corners)));
@@ -152,6 +178,10 @@ impl Reader<'_> {
     fn has_read(&self, area: &Quad) -> bool {
         self.barcodes.iter().map(|code| code.corners.shared_area(area)).sum::<f32>() > 0.5 * area.area()
     }
+}
+
+fn is_wanted(options: &Options) -> bool {
+    Format::ALL.iter().any(|&format| !format.is_linear() && options.wants(format))
 }
 
 /// A mirrored symbol's own corners run anticlockwise.

@@ -8,17 +8,17 @@ use super::survey::Survey;
 use super::symbol::{Findings, Lead};
 use super::targets::{self, Gaze, Surroundings, Target};
 use super::{aztec, data_matrix, maxicode, pdf417, qr};
-use crate::barcodes::{Format, Options, RegionKind};
+use crate::barcodes::{Format, Options};
 use crate::geometry::{Homography, Quad};
 
 /// Edges closer than this on average mean modules of under two pixels, too fine to search as they are.
 const FINE_GAP_PX: f32 = 4.6;
 /// A code this small shows too few edges to measure, and can only be fine.
 const TINY_SIDE_PX: f32 = 24.0;
-/// Random modules change colour every second one.
-const MODULES_PER_GAP: f32 = 2.0;
-/// A surveyed patch whose edges agree this well is a code of some kind. Print stays under 0.6.
-const SURE_LOCK: f32 = 0.62;
+/// Random modules change colour every second one, and in print that is too fine a third of the edges are lost.
+const FINE_MODULES_PER_GAP: f32 = 3.0;
+/// A surveyed patch whose edges agree this well is a code of some kind. Print stays under 0.65.
+const SURE_LOCK: f32 = 0.68;
 
 /// How much a search does without a sign of a code.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -36,15 +36,14 @@ pub struct Search<'a> {
     pub picture: &'a Picture,
     /// Where in the crop the code is thought to be.
     pub focus: Quad,
-    pub kind: RegionKind,
+
     pub options: &'a Options,
     pub depth: Depth,
 }
 
 impl Search<'_> {
-    /// Passes over the `known` codes.
-    pub fn run(&self, known: Vec<Quad>) -> Findings {
-        let mut findings = Findings { known, patience: self.patience(), ..Findings::default() };
+    /// Adds to `findings`, which say what is known and how much may be tried.
+    pub fn run(&self, mut findings: Findings) -> Findings {
         let mut targets = Vec::new();
         self.spot_targets(Gaze::Plain, &mut targets, &mut findings);
         if self.is_done(&findings) {
@@ -52,25 +51,26 @@ impl Search<'_> {
         }
         let central = Texture::at(self.picture, self.focus.center(), self.side_px());
         let gap_px = central.as_ref().map(|texture| texture.gap_px);
-        let gap_px = gap_px.or((self.side_px() < TINY_SIDE_PX).then_some(MODULES_PER_GAP));
+        let gap_px = gap_px.or((self.side_px() < TINY_SIDE_PX).then_some(FINE_MODULES_PER_GAP));
         findings.fine_module_px =
-            gap_px.filter(|&gap_px| gap_px < FINE_GAP_PX).map(|gap_px| gap_px / MODULES_PER_GAP);
+            gap_px.filter(|&gap_px| gap_px < FINE_GAP_PX).map(|gap_px| gap_px / FINE_MODULES_PER_GAP);
         if let Some(texture) = &central {
             self.read_texture(texture, &mut targets, &mut findings);
-            if self.depth == Depth::Scrutiny && !findings.explains(texture.centre) {
-                let [a, b, _, d] = self.focus.0;
-                let along_focus = texture.facing([b - a, d - a].map(|side| side.normalize().perp()));
-                self.read_texture(&along_focus, &mut targets, &mut findings);
+            let [a, b, _, d] = self.focus.0;
+            for variant in texture.variants([b - a, d - a].map(|side| side.normalize().perp())) {
+                if self.is_keen() && !self.is_done(&findings) {
+                    self.read_lattice(&variant, &mut targets, &mut findings);
+                }
             }
         }
-        if self.depth > Depth::Glance || !findings.leads.is_empty() {
+        if self.is_keen() || self.depth == Depth::Sweep || !findings.leads.is_empty() {
             self.spot_targets(Gaze::Sharpened, &mut targets, &mut findings);
         }
         if self.depth == Depth::Scrutiny && !findings.leads.is_empty() {
             self.spot_targets(Gaze::Narrow, &mut targets, &mut findings);
         }
         for (centre, side_px) in self.other_places(central.as_ref(), &findings) {
-            if findings.patience >= 0
+            if findings.is_patient()
                 && !findings.explains(centre)
                 && let Some(texture) = Texture::at(self.picture, centre, side_px)
             {
@@ -80,19 +80,18 @@ impl Search<'_> {
         findings
     }
 
-    /// Room for a dozen wrong guesses at a small code, or a few at one that fills the picture.
-    fn patience(&self) -> i32 {
-        const LEAST_MODULES: usize = 6000;
-        const PIXELS_PER_MODULE: usize = 6;
-        (LEAST_MODULES + self.picture.levels.len() / PIXELS_PER_MODULE) as i32
-    }
-
     /// Whether what was read leaves no room in the focus for another code, or patience has run out.
     fn is_done(&self, findings: &Findings) -> bool {
         const ENOUGH: f32 = 0.55;
         let read_area: f32 = findings.outlines().map(|outline| outline.shared_area(&self.focus)).sum();
-        findings.patience < 0
+        !findings.is_patient()
             || (findings.covers(self.focus.center()) && read_area > ENOUGH * self.focus.area())
+    }
+
+    /// Blur hides the signs of a small code soonest, and there a closer look costs least.
+    fn is_keen(&self) -> bool {
+        const SMALL_PIXELS: f32 = 70.0 * 70.0;
+        self.depth == Depth::Scrutiny || self.focus.area() < SMALL_PIXELS
     }
 
     fn side_px(&self) -> f32 {
@@ -100,7 +99,12 @@ impl Search<'_> {
     }
 
     fn spot_targets(&self, gaze: Gaze, targets: &mut Vec<Target>, findings: &mut Findings) {
-        if self.kind == RegionKind::Matrix && !self.is_done(findings) {
+        /// Thresholding a larger crop again would cost more than the rest of a frame.
+        const MOST_RETRIED_PIXELS: usize = 700 * 700;
+        let is_affordable = gaze == Gaze::Plain
+            || self.depth == Depth::Sweep
+            || self.picture.levels.len() <= MOST_RETRIED_PIXELS;
+        if is_affordable && !self.is_done(findings) {
             let new = targets::find(self.picture, gaze, self.side_px(), targets);
             self.read_targets(new, targets, findings);
         }
@@ -117,7 +121,7 @@ impl Search<'_> {
             qr::read(picture, &finders, &new, findings);
         }
         for target in new.iter().filter(|target| target.is_isolated) {
-            let is_open = |findings: &Findings| findings.patience >= 0 && !findings.covers(target.centre());
+            let is_open = |findings: &Findings| findings.is_patient() && !findings.covers(target.centre());
             if target.may_be_bullseye() && is_open(findings) && wants(Format::Aztec) {
                 aztec::read(picture, target, findings);
             }
@@ -128,7 +132,7 @@ impl Search<'_> {
                 qr::read_single(picture, target, wants, findings);
             }
             if is_open(findings) {
-                findings.patience -= Surroundings::MODULES;
+                findings.wasted(Surroundings::MODULES);
             }
         }
         for target in new.iter().filter(|target| target.is_isolated && target.is_clear()) {
@@ -139,43 +143,38 @@ impl Search<'_> {
         }
     }
 
-    /// Data Matrix and PDF417, and codes whose targets are too damaged to be spotted among pixels.
     fn read_texture(&self, texture: &Texture, targets: &mut Vec<Target>, findings: &mut Findings) {
-        let is_open = |findings: &Findings| !findings.covers(texture.centre);
         let is_keen = self.depth == Depth::Scrutiny;
-        if self.kind == RegionKind::Matrix
-            && is_open(findings)
-            && let Some(seed) = texture.lattice(self.picture, is_keen)
-        {
-            for shape in [Shape::Flat, Shape::Bent] {
-                let Some(survey) = Survey::from_seed(self.picture, seed, shape) else { break };
-                if self.options.wants(Format::DataMatrix) {
-                    data_matrix::read(self.picture, &survey, findings);
-                }
-                if is_open(findings) {
-                    self.read_targets(
-                        targets::among_modules(self.picture, &survey, targets),
-                        targets,
-                        findings,
-                    );
-                }
-                if !is_open(findings) {
-                    break;
-                }
-                findings.patience -= survey.modules.size.element_product();
-                if survey.lattice.lock() < SURE_LOCK {
-                    break;
-                }
-                if !findings.explains(texture.centre) {
-                    findings.leads.push(survey.lead());
-                }
-                if findings.patience < 0 {
-                    break;
-                }
-            }
+        if self.options.wants(Format::Pdf417) && (is_keen || texture.is_barred()) {
+            pdf417::read(self.picture, texture, if is_keen { 3 } else { 1 }, findings);
         }
-        if self.options.wants(Format::Pdf417) && is_open(findings) {
-            pdf417::read(self.picture, texture, if is_keen { 4 } else { 2 }, findings);
+        self.read_lattice(texture, targets, findings);
+    }
+
+    /// Data Matrix, and codes whose targets are too damaged to be spotted among pixels.
+    fn read_lattice(&self, texture: &Texture, targets: &mut Vec<Target>, findings: &mut Findings) {
+        let is_open = |findings: &Findings| findings.is_patient() && !findings.covers(texture.centre);
+        let seed = is_open(findings).then(|| texture.lattice(self.picture, self.is_keen()));
+        let Some(seed) = seed.flatten() else { return };
+        for shape in [Shape::Flat, Shape::Bent] {
+            let Some(survey) = Survey::from_seed(self.picture, seed, shape) else { return };
+            if self.options.wants(Format::DataMatrix) {
+                data_matrix::read(self.picture, &survey, findings);
+            }
+            if is_open(findings) {
+                self.read_targets(targets::among_modules(self.picture, &survey, targets), targets, findings);
+            }
+            if findings.covers(texture.centre) {
+                return;
+            }
+            findings.wasted(survey.modules.size.element_product());
+            let is_code = survey.lattice.lock() > SURE_LOCK;
+            if is_code && !findings.explains(texture.centre) {
+                findings.leads.push(survey.lead());
+            }
+            if !is_code || !findings.is_patient() {
+                return;
+            }
         }
     }
 
@@ -190,7 +189,7 @@ impl Search<'_> {
             .map(|outline| outline.size().min_element())
             .reduce(f32::min);
         let (side_px, most_across) = match (self.depth, read_px) {
-            _ if self.kind == RegionKind::Linear || self.is_done(findings) => return Vec::new(),
+            _ if self.is_done(findings) => return Vec::new(),
             (Depth::Sweep, _) => (SWEEP_SIDE_PX, f32::INFINITY),
             (_, Some(read_px)) => (read_px, 24.0),
             (Depth::Scrutiny, None) => {

@@ -14,7 +14,7 @@ const HOPELESS_LOCK: f32 = 0.08;
 /// A bent lattice agrees somewhat with any edges.
 const HOPELESS_BENT_LOCK: f32 = 0.35;
 /// Over this lock there is a code, even if it cannot be read from this crop.
-const CERTAIN_LOCK: f32 = 0.5;
+const CERTAIN_LOCK: f32 = 0.55;
 
 /// A symbol that was read.
 pub struct Symbol {
@@ -58,6 +58,16 @@ impl Findings {
         self.outlines().any(|outline| outline.contains(point))
     }
 
+    /// Counts a failed try at `modules`. A large symbol's counts for less, so that it too gets a second one.
+    pub fn wasted(&mut self, modules: i32) {
+        const MOST_MODULES: i32 = 2500;
+        self.patience -= modules.min(MOST_MODULES);
+    }
+
+    pub fn is_patient(&self) -> bool {
+        self.patience >= 0
+    }
+
     /// Whether `point` is on a symbol or on a lead.
     pub fn explains(&self, point: Vec2) -> bool {
         self.covers(point) || self.leads.iter().any(|lead| lead.corners.contains(point))
@@ -83,11 +93,19 @@ impl Placement {
     ) -> Option<(T, Quad)> {
         let decode = |levels: Grid| decode(&levels::without_margin(&levels));
         let mut lead = None;
-        for shape in [Shape::Flat, Shape::Bent] {
-            if findings.patience < 0 {
+        if !findings.is_patient() {
+            return None;
+        }
+        // Fronts from several anchors can meet a module apart on a steep curve; one alone cannot disagree.
+        let alone =
+            self.anchors.get(..1).filter(|_| self.anchors.len() > 1).map(|first| (Shape::Bent, first));
+        let tries =
+            [(Shape::Flat, &self.anchors[..]), (Shape::Bent, &self.anchors[..])].into_iter().chain(alone);
+        for (shape, anchors) in tries {
+            if anchors.len() < self.anchors.len() && lead.is_none() {
                 break;
             }
-            let lattice = Lattice::grow(picture, self.size, &self.anchors, shape, Extent::Whole)?;
+            let lattice = Lattice::grow(picture, self.size, anchors, shape, Extent::Whole)?;
             let lock = lattice.lock();
             let corners =
                 Quad::rectangle(Vec2::ZERO, self.size.as_vec2()).map(|corner| lattice.pixel(corner));
@@ -115,7 +133,7 @@ impl Placement {
                     return Some((decoded, corners));
                 }
             }
-            findings.patience -= self.size.element_product();
+            findings.wasted(self.size.element_product());
         }
         findings.leads.extend(lead);
         None

@@ -4,7 +4,7 @@ use glam::{Affine2, IVec2, Vec2};
 
 use super::picture::Picture;
 use super::symbol::Lead;
-use crate::barcodes::{Effort, Region, RegionKind};
+use crate::barcodes::{Effort, Region};
 use crate::filters::{Crop, Plane};
 use crate::geometry::{Homography, Quad};
 
@@ -27,7 +27,7 @@ const OVERHANG_PX: f32 = 8.0;
 pub struct Window {
     /// The index of the region that led here.
     pub region: usize,
-    pub kind: RegionKind,
+
     /// Where the code is thought to be, in the frame's pixels.
     pub focus: Quad,
     pub to_frame: Affine2,
@@ -43,15 +43,12 @@ impl Window {
         const PDF417_MARGIN: f32 = 0.45;
         const OBLONG: f32 = 1.4;
         let (focus, size) = (region.corners, region.corners.size());
-        let is_lengthwise = match (region.kind, effort) {
-            (RegionKind::Linear, _) => [true, false],
-            (RegionKind::Matrix, Effort::Quick) => [size.x > OBLONG * size.y, size.y > OBLONG * size.x],
-            (RegionKind::Matrix, Effort::Thorough) => [true, true],
-        };
+        let is_lengthwise = [size.x > OBLONG * size.y, size.y > OBLONG * size.x]
+            .map(|is_long| is_long || effort == Effort::Thorough);
         let margins = Vec2::from(is_lengthwise.map(|is_long| if is_long { PDF417_MARGIN } else { MARGIN }));
         let pixels = if effort == Effort::Quick { QUICK_PIXELS } else { THOROUGH_PIXELS };
         let (to_frame, size) = (Affine2::IDENTITY, Vec2::ZERO);
-        let unplaced = Self { region: index, kind: region.kind, focus, to_frame, size, frame_size };
+        let unplaced = Self { region: index, focus, to_frame, size, frame_size };
         unplaced.placed(focus.size() * margins, 1.0, pixels)
     }
 
@@ -89,7 +86,7 @@ impl Window {
                     (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| plane.at(x, y))).collect();
                 let window = Self {
                     region: 0,
-                    kind: RegionKind::Matrix,
+
                     focus: Quad::rectangle(min.as_vec2() * scale, max.as_vec2() * scale),
                     to_frame: Affine2::from_scale_angle_translation(
                         Vec2::splat(scale),
@@ -135,6 +132,10 @@ impl Window {
     /// The frame's pixels to one of the crop's, to a hundredth, so that a turned crop can be at exactly 1.
     pub fn reduction(&self) -> f32 {
         (100.0 * self.to_frame.matrix2.x_axis.length()).round() / 100.0
+    }
+
+    pub fn pixels(&self) -> f32 {
+        self.size.element_product()
     }
 
     pub fn is_whole_frame(&self) -> bool {

@@ -34,6 +34,8 @@ pub struct Texture {
     pub normals: [Vec2; 2],
     /// How strong the second is, as a share of the first.
     balance: f32,
+    /// How far ink is taken to have spread past the grid lines.
+    spread_px: f32,
 }
 
 /// One family of grid lines.
@@ -50,12 +52,22 @@ impl Texture {
         let gap_px = mean_gap_px(picture, centre, side_px)?;
         let window_px = (WINDOW_GAPS * gap_px).min(side_px);
         let (normals, balance) = normals(picture, centre, window_px, gap_px);
-        Some(Self { centre, gap_px, window_px, normals, balance })
+        Some(Self { centre, gap_px, window_px, normals, balance, spread_px: 0.0 })
     }
 
-    /// The same print, with its edges taken to face `normals`: blur rounds away their true directions.
-    pub fn facing(&self, normals: [Vec2; 2]) -> Self {
-        Self { normals, ..*self }
+    /// Other readings of the same print: with its edges facing `normals`, since blur rounds away their
+    /// directions, and with its ink spread or starved, which hides the period.
+    pub fn variants(&self, normals: [Vec2; 2]) -> [Self; 3] {
+        /// A fifth of a module.
+        const SPREAD_GAPS: f32 = 0.1;
+        let spread = |gaps: f32| Self { spread_px: gaps * self.gap_px, ..*self };
+        [Self { normals, ..*self }, spread(SPREAD_GAPS), spread(-SPREAD_GAPS)]
+    }
+
+    /// Whether edges mostly face one way, as a PDF417's do.
+    pub fn is_barred(&self) -> bool {
+        const MOST_BALANCE: f32 = 0.45;
+        self.balance < MOST_BALANCE
     }
 
     /// The map from modules to pixels, with its origin on a grid crossing near the centre.
@@ -90,13 +102,15 @@ impl Texture {
         const MOST_PER_GAP: f32 = 3.4;
         const PERIODS: usize = 48;
         /// Sharp edges repeat at half the period as well, so the longest strong period is the module.
-        const NEARLY_BEST: f32 = 0.65;
+        const NEARLY_BEST: f32 = 0.6;
         let (step_px, spacing_px) = (self.window_px / SAMPLES as f32, self.window_px / LINES as f32);
         let mut profile = [0.0; SAMPLES + 1];
         let lines: [Vec<Edge>; LINES] = std::array::from_fn(|line| {
             let middle = self.centre + across * spacing_px * (line as f32 - (LINES - 1) as f32 / 2.0);
             picture.sample_line(middle - along * self.window_px / 2.0, along * step_px, &mut profile);
-            strong_edges(&profile, EDGE_SHARE)
+            let mut edges = strong_edges(&profile, EDGE_SHARE);
+            edges.iter_mut().for_each(|edge| edge.at -= edge.step.signum() * self.spread_px / step_px);
+            edges
         });
 
         let phasors = Phasors::table();

@@ -37,10 +37,12 @@ impl Scanline {
     pub fn new(picture: &Picture, from: Vec2, to: Vec2, step_px: f32) -> Self {
         /// Finer steps add only noise; this also bounds the work.
         const FINEST_STEP_PX: f32 = 0.4;
-        let step_px = step_px.max(FINEST_STEP_PX);
-        let step = (to - from).normalize_or_zero() * step_px;
-        let mut profile =
-            vec![0.0; (from.distance(to).min(2.0 * picture.size().length()) / step_px) as usize];
+        /// What an edge at the very end needs after it.
+        const SPARE_SAMPLES: usize = 6;
+        let (step_px, way) = (step_px.max(FINEST_STEP_PX), (to - from).normalize_or_zero());
+        let step = way * step_px;
+        let length_px = from.distance(to).min(picture.reach_px(from, way)).min(picture.size().length());
+        let mut profile = vec![0.0; (length_px / step_px) as usize + SPARE_SAMPLES];
         picture.sample_line(from, step, &mut profile);
         Self { from, step, edges: strong_edges(&profile, EDGE_SHARE) }
     }

@@ -9,7 +9,7 @@ use glam::Vec2;
 use self::codewords::{Sighting, Templates};
 use self::guards::{CODEWORD_MODULES, Guard, SAMPLES_PER_MODULE, START, STOP, Scanline};
 use self::table::{Dimensions, ROW_MODULES, Table};
-use super::lattice::{Perspective, Texture};
+use super::lattice::{Perspective, Texture, Tie};
 use super::picture::Picture;
 use super::symbol::{Findings, Lead, Symbol};
 use crate::geometry::Quad;
@@ -19,15 +19,19 @@ const FEWEST_LINES: usize = 6;
 /// The widest symbol: 30 columns, two row indicators and two guards.
 const MOST_CODEWORDS_ACROSS: f32 = 34.5;
 
-/// Reads the PDF417 codes that cross `probes` lines through `texture`, across its strongest edges.
+/// Reads the PDF417 codes that cross `probes` lines through `texture`, square to its bars or along its rows.
 pub fn read(picture: &Picture, texture: &Texture, probes: usize, findings: &mut Findings) {
     /// A PDF417's bars and spaces are 2.1 modules wide on average.
     const MODULES_PER_GAP: f32 = 2.1;
-    let along = texture.normals[0];
+
     let step_px = texture.gap_px / MODULES_PER_GAP / SAMPLES_PER_MODULE;
     let widest_px = MOST_CODEWORDS_ACROSS * CODEWORD_MODULES * texture.gap_px / MODULES_PER_GAP;
     let mut followed: Vec<Quad> = Vec::new();
-    for probe in 0..probes {
+    // Seen at an angle, the rows are not square to the bars.
+    let directions = [texture.normals[1].perp(), texture.normals[0]];
+    for (along, probe) in
+        directions.into_iter().flat_map(|along| (0..probes).map(move |probe| (along, probe)))
+    {
         let middle =
             texture.centre + along.perp() * texture.window_px * ((probe as f32 + 0.5) / probes as f32 - 0.5);
         let [from, to] =
@@ -67,14 +71,23 @@ fn read_from(picture: &Picture, starts: &[Guard], findings: &mut Findings) {
             .push(Lead { corners: outline(starts, USUAL_CODEWORDS_ACROSS), module_px: middle.module_px() });
     };
     let table = Table::new(&lines, dimensions);
-    let Some(perspective) = Perspective::through(&table.ties) else { return };
     let Dimensions { rows, columns, .. } = dimensions;
-    // A compact symbol ends in one bar instead of a row indicator and a stop pattern.
-    let outline = |is_full: bool| {
-        let width = (columns + if is_full { 4 } else { 2 }) as f32 * CODEWORD_MODULES + 1.0;
-        Quad::rectangle(Vec2::ZERO, Vec2::new(width, rows as f32 * ROW_MODULES))
-            .map(|at| perspective.pixel(at))
+    // The guards widen the base on which the perspective rests, which matters with few columns.
+    let mut ties = table.ties.clone();
+    for (guards, column) in [(starts, 0), (stops.as_deref().unwrap_or_default(), columns + 3)] {
+        let module = Vec2::new(column as f32 * CODEWORD_MODULES, rows as f32 * ROW_MODULES / 2.0);
+        ties.extend(guards.iter().map(|guard| Tie { module, pixel: guard.from, weight: Vec2::X }));
+    }
+    let Some(perspective) = Perspective::through(&ties) else { return };
+    let outline = |codewords: usize| {
+        let size = Vec2::new(codewords as f32 * CODEWORD_MODULES + 1.0, rows as f32 * ROW_MODULES);
+        Quad::rectangle(Vec2::ZERO, size).map(|at| perspective.pixel(at))
     };
+    // A compact symbol ends in one bar, where a full one has a row indicator and a stop pattern.
+    let full = outline(columns + 4);
+    let right_indicators = lines.iter().flatten().filter(|sighting| sighting.column == columns + 1).count();
+    let is_compact =
+        stops.is_none() && right_indicators < rows && picture.contains(outline(columns + 3).0[1]);
 
     let from_grey = |trusted_votes: usize| {
         let templates = Templates::new();
@@ -89,29 +102,36 @@ fn read_from(picture: &Picture, starts: &[Guard], findings: &mut Findings) {
     };
     let from_edges = dimensions.decode(table.winners(1).map(Option::unwrap_or_default));
     match from_edges.or_else(|| from_grey(2)).or_else(|| from_grey(usize::MAX)) {
-        Some(payload) => findings.symbols.push(Symbol { payload, corners: outline(stops.is_some()) }),
-        None => findings.leads.push(Lead { corners: outline(true), module_px: middle.module_px() }),
+        Some(payload) => findings
+            .symbols
+            .push(Symbol { payload, corners: if is_compact { outline(columns + 2) } else { full } }),
+        None => findings.leads.push(Lead { corners: full, module_px: middle.module_px() }),
     }
 }
 
 /// The stop pattern that faces `starts`, if it is about as tall.
 fn find_stop(picture: &Picture, starts: &[Guard]) -> Option<Vec<Guard>> {
     const TRIES_EIGHTHS: [usize; 5] = [4, 2, 6, 1, 7];
-    TRIES_EIGHTHS.into_iter().find_map(|eighths| {
-        let start = starts[starts.len() * eighths / 8];
-        let far = start.from + start.span * MOST_CODEWORDS_ACROSS;
-        let line = Scanline::new(picture, start.from, far, start.module_px() / SAMPLES_PER_MODULE);
-        let is_alike = |stop: &Guard| {
-            stop.is_inverted == start.is_inverted
-                && (0.6..1.7).contains(&(stop.module_px() / start.module_px()))
-        };
-        let followed =
-            line.guards(STOP).filter(|(_, stop)| is_alike(stop)).map(|(_, stop)| stop.follow(picture, STOP));
-        followed.into_iter().find(|stops| 2 * stops.len() > starts.len())
-    })
+    let square = (starts[0].from - starts[starts.len() - 1].from).perp().normalize_or_zero();
+    let tries = TRIES_EIGHTHS.into_iter().map(|eighths| starts[starts.len() * eighths / 8]);
+    tries.flat_map(|start| [(start, start.span), (start, square * start.span.length())]).find_map(
+        |(start, span)| {
+            let far = start.from + span * MOST_CODEWORDS_ACROSS;
+            let line = Scanline::new(picture, start.from, far, start.module_px() / SAMPLES_PER_MODULE);
+            let is_alike = |stop: &Guard| {
+                stop.is_inverted == start.is_inverted
+                    && (0.6..1.7).contains(&(stop.module_px() / start.module_px()))
+            };
+            let followed = line
+                .guards(STOP)
+                .filter(|(_, stop)| is_alike(stop))
+                .map(|(_, stop)| stop.follow(picture, STOP));
+            followed.into_iter().find(|stops| 2 * stops.len() > starts.len())
+        },
+    )
 }
 
-/// The codewords on a line from each start to the stop at the same height, or else square to the bars.
+/// The codewords on a line from each start to the stop at the same height, or else straight on.
 fn scan_rows(picture: &Picture, starts: &[Guard], stops: Option<&[Guard]>) -> Vec<Vec<Sighting>> {
     let ink_spread = starts.iter().map(|start| start.ink_spread).sum::<f32>() / starts.len() as f32;
     let (top, side) = (starts[0].from, starts[starts.len() - 1].from - starts[0].from);
@@ -120,7 +140,7 @@ fn scan_rows(picture: &Picture, starts: &[Guard], stops: Option<&[Guard]>) -> Ve
             Some([first, .., last]) => {
                 first.from.lerp(last.from, (start.from - top).dot(side) / side.length_squared())
             }
-            _ => start.from - side.perp().normalize() * start.span.length() * MOST_CODEWORDS_ACROSS,
+            _ => start.from + start.span * MOST_CODEWORDS_ACROSS,
         };
         let lead_in = (to - start.from).normalize() * 3.0 * start.module_px();
         let line = Scanline::new(

@@ -103,3 +103,20 @@ impl Table {
 fn commonest(values: &[usize]) -> Option<usize> {
     values.iter().copied().max_by_key(|value| values.iter().filter(|&other| other == value).count())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::barcodes::matrix::tests::seeded(500))]
+
+        #[test]
+        fn garbage_codewords_are_never_corrected(words in prop::collection::vec(0..929_usize, 36), level in 0..5) {
+            let dimensions = Dimensions { rows: 12, columns: 3, checks: 2 << level };
+            prop_assert!(dimensions.decode(words.into_iter()).is_none());
+        }
+    }
+}

@@ -35,7 +35,11 @@ impl Encoding {
             let words = block.getCodewords().iter().map(|&word| word.into()).collect();
             data.extend(data_words(QrCodeField256, 8, words, checks)?.into_iter().map(|word| word as u8));
         }
-        let decoded = DecodeBitStream(&data, self.version, self.level).ok()?;
+        self.parse(&data)
+    }
+
+    fn parse(&self, data: &[u8]) -> Option<Payload> {
+        let decoded = DecodeBitStream(data, self.version, self.level).ok()?;
         let is_valid = decoded.isValid() && !decoded.content().bytes().is_empty();
         is_valid.then(|| Payload::from_qr(self.format, &decoded))
     }
@@ -84,5 +88,28 @@ fn is_masked(mask: u32, IVec2 { x, y }: IVec2) -> bool {
         5 => x * y % 2 + x * y % 3,
         6 => (x * y % 2 + x * y % 3) % 2,
         _ => ((x + y) % 2 + x * y % 3) % 2,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use rxing::qrcode::common::Version;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::barcodes::matrix::tests::seeded(3000))]
+
+        #[test]
+        fn garbage_data_gives_nothing_or_some_bytes(data: Vec<u8>, kind in 0..3_usize, number in 0..160_u32) {
+            let (format, version) = [
+                (Format::QrCode, Version::Model2(number % 40 + 1)),
+                (Format::MicroQrCode, Version::Micro(number % 4 + 1)),
+                (Format::RmQrCode, Version::rMQR(number % 32 + 1)),
+            ][kind].clone();
+            let encoding = Encoding { format, version: version?, level: ErrorCorrectionLevel::M, mask: 0 };
+            prop_assert!(encoding.parse(&data).is_none_or(|payload| !payload.at(Default::default()).bytes.is_empty()));
+        }
     }
 }

@@ -80,14 +80,15 @@ pub fn find(picture: &Picture, gaze: Gaze, side_px: f32, known: &[Target]) -> Ve
 
 /// The square targets on a surveyed lattice that are not `known`. Breaks in their rings do not hide them here.
 pub fn among_modules(picture: &Picture, survey: &Survey, known: &[Target]) -> Vec<Target> {
-    /// How far the light ring must differ from both dark ones on average, as a share of the contrast.
-    const MIN_DEPTH: f32 = 0.3;
+    /// How far the light ring must differ from the core and from the outer ring, as a share of the contrast.
+    const MIN_CORE: f32 = 0.55;
+    const MIN_OUTER: f32 = 0.3;
     let [three, five, seven] = [1, 2, 3].map(|radius| survey.modules.box_mean(radius).values);
     let width = survey.modules.size.x;
     let target = |index: usize| {
         let gap = (25.0 * five[index] - 9.0 * three[index]) / 16.0;
         let (core, outer) = (three[index] - gap, (49.0 * seven[index] - 25.0 * five[index]) / 24.0 - gap);
-        if core * outer <= 0.0 || core.abs().min(outer.abs()) < MIN_DEPTH {
+        if core.abs() < MIN_CORE || outer * core.signum() < MIN_OUTER {
             return None;
         }
         let frame = survey.around(ivec2(index as i32 % width, index as i32 / width));
@@ -161,7 +162,7 @@ impl Target {
     }
 
     fn is_at(&self, centre: Vec2, is_core_dark: bool) -> bool {
-        self.is_core_dark == is_core_dark && self.centre().distance(centre) < 1.5 * self.module_px()
+        self.is_core_dark == is_core_dark && self.centre().distance(centre) < 0.8 * self.module_px()
     }
 
     /// A vector of pixels in this target's modules.

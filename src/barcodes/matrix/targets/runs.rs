@@ -71,10 +71,14 @@ impl Bitmap {
             kinds.extend(runs.windows(7).map(|near| {
                 u8::from(Rings::finder(seven(near)).0) | u8::from(Rings::bullseye(seven(near)).0) << 1
             }));
-            for (i, &kinds) in kinds.iter().enumerate().filter(|&(_, &kinds)| kinds != 0) {
+            for (i, &kind) in kinds.iter().enumerate().filter(|&(_, &kind)| kind != 0) {
+                // In a checkerboard or a field of dots every second run matches. Around a target, few do.
+                let matches = |j: usize| kinds.get(j).is_some_and(|&other| other & kind != 0);
+                if matches(i.wrapping_sub(4)) && matches(i + 4) {
+                    continue;
+                }
                 let at = ivec2((changes[i + 3] + changes[i + 4]) / 2, y as i32);
-                let rings = Rings::of(seven(&runs[i..]), kinds > 1);
-                if let Some(spot) = rings.and_then(|rings| self.confirm(at, rings)) {
+                if let Some(spot) = Rings::of(seven(&runs[i..])).and_then(|rings| self.confirm(at, rings)) {
                     found(spot);
                 }
             }
@@ -88,34 +92,41 @@ impl Bitmap {
         let reach = (along_row.module_px * MOST_SQUEEZE * 4.5) as i32;
         let cross = |at: IVec2, step: IVec2| {
             let (runs, offset) = self.runs_through(at, step, reach)?;
-            let rings = Rings::of(runs.map(|run| run.min(LONGEST_RUN_PX) as i16), along_row.has_dot)?;
-            (rings.module_px * MOST_SQUEEZE > along_row.module_px).then_some((rings.module_px, offset))
+            let rings =
+                Rings::of(runs).filter(|rings| rings.module_px * MOST_SQUEEZE > along_row.module_px)?;
+            Some((rings, offset))
         };
-        let (down_px, down) = cross(at, IVec2::Y)?;
-        let y = at.y as f32 + 0.5 + down;
+        let (down, offset) = cross(at, IVec2::Y)?;
+        // A row just above a bullseye's centre looks like a finder's.
+        let descent = if down.has_dot && !along_row.has_dot { down.module_px } else { 0.0 };
+        let y = at.y as f32 + 0.5 + offset + descent;
         at.y = y as i32;
-        let (across_px, across) = cross(at, IVec2::X)?;
-        let centre = Vec2::new(at.x as f32 + 0.5 + across, y);
+        let alike =
+            |at: IVec2, step: IVec2| cross(at, step).filter(|(rings, _)| rings.has_dot == down.has_dot);
+        let (across, offset) = alike(at, IVec2::X)?;
+        let centre = Vec2::new(at.x as f32 + 0.5 + offset, y);
         at = centre.as_ivec2();
-        let (diagonal, _) = cross(at, IVec2::ONE).or_else(|| cross(at, ivec2(1, -1)))?;
-        let module_px = down_px.max(across_px).max(diagonal * std::f32::consts::SQRT_2);
-        Some(Spot { centre, module_px, is_core_dark: self.get(at)? != along_row.has_dot })
+        let (diagonal, _) = alike(at, IVec2::ONE).or_else(|| alike(at, ivec2(1, -1)))?;
+        let module_px =
+            down.module_px.max(across.module_px).max(diagonal.module_px * std::f32::consts::SQRT_2);
+        Some(Spot { centre, module_px, is_core_dark: self.get(at)? != down.has_dot })
     }
 
     /// The run that holds `at` and three on each side, and how far its middle is from `at`.
-    fn runs_through(&self, at: IVec2, step: IVec2, reach: i32) -> Option<([i32; 7], f32)> {
+    fn runs_through(&self, at: IVec2, step: IVec2, reach: i32) -> Option<([i16; 7], f32)> {
         let colour = self.get(at)?;
-        let [back, on] = [-step, step].map(|step| {
+        let walk = |step: IVec2| {
             let (mut runs, mut run) = ([0; 4], 0);
-            for bit in (1..=reach).map_while(|i| self.get(at + step * i)) {
+            for bit in (1..reach.min(LONGEST_RUN_PX / 2)).map_while(|i| self.get(at + step * i)) {
                 run += usize::from((bit == colour) != (run % 2 == 0));
                 let Some(length) = runs.get_mut(run) else { break };
                 *length += 1;
             }
             runs
-        });
+        };
+        let (back, on) = (walk(-step), walk(step));
         let runs = [back[3], back[2], back[1], back[0] + 1 + on[0], on[1], on[2], on[3]];
-        Some((runs, (on[0] - back[0]) as f32 / 2.0))
+        Some((runs, f32::from(on[0] - back[0]) / 2.0))
     }
 
     fn get(&self, at: IVec2) -> Option<bool> {
@@ -135,7 +146,8 @@ struct Rings {
 }
 
 impl Rings {
-    fn of(runs: [i16; 7], has_dot: bool) -> Option<Self> {
+    fn of(runs: [i16; 7]) -> Option<Self> {
+        let has_dot = Self::bullseye(runs).0;
         let (is_match, eight_modules) = if has_dot { Self::bullseye(runs) } else { Self::finder(runs) };
         is_match.then(|| Self { module_px: f32::from(eight_modules) / 8.0, has_dot })
     }

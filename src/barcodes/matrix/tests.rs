@@ -1,0 +1,55 @@
+//! The whole search on pictures that hold no code.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::read_plane;
+use crate::barcodes::Options;
+use crate::filters::Plane;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
+/// Random modules, sheared by `slant`, with square rings of `(x, y, radius)` stamped on them.
+fn mosaic(size: [usize; 2], module_px: f32, slant: f32, bits: &[bool], rings: &[(i32, i32, i32)]) -> Plane {
+    let [width, height] = size;
+    let level = |index: usize| {
+        let (x, y) = ((index % width) as f32 / module_px, (index / width) as f32 / module_px);
+        let (x, y) = ((x + slant * y) as i32, y as i32);
+        let ring = rings.iter().find_map(|&(ring_x, ring_y, radius)| {
+            let distance = (x - ring_x).abs().max((y - ring_y).abs());
+            let is_finder = radius == 4;
+            (distance <= radius).then_some(if is_finder {
+                distance != 2 && distance != 4
+            } else {
+                distance % 2 == 0
+            })
+        });
+        if ring.unwrap_or(bits[(y * 67 + x) as usize % bits.len()]) { 20 } else { 230 }
+    };
+    Plane { width, height, levels: (0..width * height).map(level).collect() }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn random_modules_around_true_targets_are_not_read(
+        size in [1..150_usize, 1..150_usize],
+        module_px in 1.0..6.0_f32,
+        slant in 0.0..0.6_f32,
+        bits in prop::collection::vec(any::<bool>(), 1..4000),
+        rings in prop::collection::vec((0..40, 0..40, 4..7), 0..8),
+    ) {
+        let read = read_plane(&mosaic(size, module_px, slant, &bits, &rings), &Options::default());
+        prop_assert_eq!(read, []);
+    }
+
+    #[test]
+    fn noise_of_any_shape_is_not_read(width in 1..80_usize, mut levels in prop::collection::vec(any::<u8>(), 80..3000)) {
+        let height = levels.len() / width;
+        levels.truncate(width * height);
+        prop_assert_eq!(read_plane(&Plane { width, height, levels }, &Options::default()), []);
+    }
+}
