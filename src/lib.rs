@@ -35,6 +35,8 @@ mod web;
 mod docs {
     #[doc = include_str!("../docs/rust.md")]
     struct Rust;
+    #[doc = include_str!("../docs/filters.md")]
+    struct Filters;
 }
 
 pub use futures_lite::future::block_on;

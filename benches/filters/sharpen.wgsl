@@ -15,7 +15,8 @@ fn pair(centre: vec2f, direction: vec2f) -> vec4f {
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32) -> Neighbours {
     let centre = 2.0 * vec2f(f32(corner & 1u), f32(corner >> 1u));
-    return Neighbours(clip(centre * target_size()), centre, pair(centre, vec2f(1.0, 0.0)), pair(centre, vec2f(0.0, 1.0)));
+    let position = clip(centre * target_size());
+    return Neighbours(position, centre, pair(centre, vec2f(1.0, 0.0)), pair(centre, vec2f(0.0, 1.0)));
 }
 
 fn tap(point: vec2f) -> vec4f {

@@ -12,7 +12,8 @@ fn exists(tile: vec2i) -> u32 {
 fn touched_from_sides(tile: vec2i) -> vec4u {
     let left = tile - vec2i(1, 0);
     let right = tile + vec2i(1, 0);
-    return ((edges_at(left) >> vec4u(31u)) * exists(left)) | ((edges_at(right) << vec4u(31u)) * exists(right));
+    let first_column = (edges_at(left) >> vec4u(31u)) * exists(left);
+    return first_column | ((edges_at(right) << vec4u(31u)) * exists(right));
 }
 
 fn widen(rows: vec4u) -> vec4u {

@@ -2,7 +2,10 @@
 
 /// Declares an enum with a word for each variant, and a TypeScript union of the words.
 macro_rules! choice {
-    ($(#[doc = $doc:literal])+ $name:ident { $($(#[doc = $variant_doc:literal])+ $variant:ident = $word:literal,)+ }) => {
+    (
+        $(#[doc = $doc:literal])+
+        $name:ident { $($(#[doc = $variant_doc:literal])+ $variant:ident = $word:literal,)+ }
+    ) => {
         $(#[doc = $doc])+
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
         pub enum $name {
@@ -20,7 +23,7 @@ macro_rules! choice {
             fn from_str(word: &str) -> std::result::Result<Self, String> {
                 match word {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err(format!("expected one of {}", Self::WORDS.join(", "))),
+                    _ => Err(format!("\"{word}\" is not one of {}", Self::WORDS.join(", "))),
                 }
             }
         }
@@ -34,7 +37,8 @@ macro_rules! choice {
         #[cfg(target_family = "wasm")]
         const _: () = {
             #[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
-            const TYPE: &str = concat!("export type ", stringify!($name), " =", $(" | \"", $word, "\"",)+ ";");
+            const TYPE: &str =
+                concat!("export type ", stringify!($name), " =", $(" | \"", $word, "\"",)+ ";");
         };
     };
 }

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::reduce::in_fours;
-use super::window::{Border, offsets, unrolled};
+use super::window::{Border, offsets};
 use crate::gpu::{Format, Image, shader};
 
 shader! {
@@ -121,7 +121,7 @@ impl Kernel {
         let offsets = (-(row.len() as i32 / 2)..).map(|x| IVec2::new(x, 0));
         let rows = ConvolveFours { source: image.clone() }
             .pass()
-            .with_source(unrolled(offsets.zip(row.iter().copied().chain([0.0; 3]))))
+            .with_window(offsets.zip(row.iter().copied().chain([0.0; 3])))
             .with_source(self.border.wgsl())
             .render(in_fours(image), four_channels(between));
         let packed = self.pass(self.size.with_x(1), column, true, &rows, four_channels(format));
@@ -148,7 +148,7 @@ impl Kernel {
         let is_data = image.format() == Format::Rgba16Float;
         Convolve { source: image.clone() }
             .pass()
-            .with_source(unrolled(offsets(size).zip(weights.iter().copied()).filter(|tap| tap.1 != 0.0)))
+            .with_window(offsets(size).zip(weights.iter().copied()).filter(|tap| tap.1 != 0.0))
             .with_source(self.border.wgsl())
             .with_source(format!("const FILTERS_ALPHA = {};", filters_alpha || is_data))
             .render(image.size(), format)

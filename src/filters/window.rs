@@ -1,8 +1,10 @@
-//! Unrolled walks over a pixel's neighbours, and what lies past the picture's edge.
+//! Generated walks over a pixel's neighbours, and what lies past the picture's edge.
 
 use std::fmt::Write;
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec4};
+
+use crate::gpu::{Format, Image, Pass};
 
 /// What a window sees outside the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +32,30 @@ pub(super) fn offsets(size: UVec2) -> impl Iterator<Item = IVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y) - size / 2))
 }
 
-/// Defines `fn fold_window(start: vec4f, p: vec2i) -> vec4f`, which calls the shader's own
-/// `fn tap(total: vec4f, p: vec2i, weight: f32) -> vec4f` for each offset.
-pub(super) fn unrolled(taps: impl Iterator<Item = (IVec2, f32)>) -> String {
-    let mut wgsl = String::from("fn fold_window(start: vec4f, p: vec2i) -> vec4f {\nvar total = start;\n");
-    for (IVec2 { x, y }, weight) in taps {
-        writeln!(wgsl, "total = tap(total, p + vec2i({x}, {y}), {weight:?}f);").ok();
+/// Compiling takes longer than linearly in the taps: a thousand took ten seconds on Mesa.
+const MAX_UNROLLED_TAPS: usize = 256;
+/// The width of `fold_table.wgsl`'s table.
+const TABLE_WIDTH: u32 = 256;
+
+impl Pass {
+    /// Defines `fn fold_window(start: vec4f, p: vec2i) -> vec4f`, which calls the shader's own
+    /// `fn tap(total: vec4f, p: vec2i, weight: f32) -> vec4f` for each offset and weight in turn.
+    pub(super) fn with_window(self, taps: impl Iterator<Item = (IVec2, f32)>) -> Self {
+        let taps: Vec<Vec4> = taps.map(|(offset, weight)| (offset.as_vec2(), weight, 0.0).into()).collect();
+        fold(self, &taps)
     }
-    wgsl + "return total;\n}"
+}
+
+fn fold(pass: Pass, taps: &[Vec4]) -> Pass {
+    if taps.len() > MAX_UNROLLED_TAPS {
+        let size = UVec2::new(TABLE_WIDTH, (taps.len() as u32).div_ceil(TABLE_WIDTH));
+        let pass = pass.with("taps", Image::from_pixels(size, Format::Rgba32Float, taps));
+        let pass = pass.with("tap_count", taps.len() as i32);
+        return pass.with_source(include_str!("../../shaders/filters/fold_table.wgsl"));
+    }
+    let mut wgsl = String::from("fn fold_window(start: vec4f, p: vec2i) -> vec4f {\nvar total = start;\n");
+    for [x, y, weight, _] in taps.iter().map(|tap| tap.to_array()) {
+        writeln!(wgsl, "total = tap(total, p + vec2i({x}, {y}), {weight}f);").ok();
+    }
+    pass.with_source(wgsl + "return total;\n}")
 }

@@ -147,7 +147,11 @@ impl Gpu {
                 height: size.y,
                 present_mode: wgpu::PresentMode::Fifo,
                 desired_maximum_frame_latency: 2,
-                alpha_mode: wgpu::CompositeAlphaMode::Auto,
+                // A WebGL2 canvas is premultiplied too, though wgpu offers only to call it opaque.
+                alpha_mode: match self.backend() {
+                    Backend::Webgpu => wgpu::CompositeAlphaMode::PreMultiplied,
+                    _ => wgpu::CompositeAlphaMode::Auto,
+                },
                 view_formats: Vec::new(),
             };
             canvas.surface.configure(self.device(), &configuration);

@@ -10,7 +10,11 @@ use web_sys::{ImageBitmap, ImageData};
 use super::error::named;
 use super::picture::Picture;
 use crate::filters::{Chain, FilterError, HsvRange, Interpolation, Operator, Toolkit, Way, resize};
-use crate::gpu::{self, Image};
+use crate::gpu::{self, Format, Image, shader};
+
+shader! {
+    Premultiply = "filters/premultiply" {}
+}
 
 type Result<T> = std::result::Result<T, JsValue>;
 
@@ -96,7 +100,9 @@ impl FilterImage {
     /// The image for a canvas, without reading it back. Frees it.
     #[wasm_bindgen(js_name = intoBitmap)]
     pub fn into_bitmap(self) -> Result<ImageBitmap> {
-        Ok(self.toolkit.gpu().preview(self.image)?)
+        let Self { toolkit, mut image } = self;
+        image = Premultiply {}.pass().map(&image, Format::Rgba8);
+        Ok(toolkit.gpu().preview(image)?)
     }
 
     /// Reads the image back.

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { BACKENDS, makeFixtures, openPage } from "./harness.js";
+import { CAMERA } from "./scene.js";
 
 /** @typedef {{ file: string, width: number, height: number }} Fixture */
 /** @typedef {import("shaderlens/filters").Way} Way */
@@ -102,6 +103,16 @@ for (const backend of BACKENDS) {
       assert.deepEqual(reds, [10, 245, 245, 10, 10, 10]);
     });
 
+    await t.test("a translucent picture keeps its colours in a bitmap", async () => {
+      const drawn = await session.evaluate(async ({ filters }) => {
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        const glass = new ImageData(new Uint8ClampedArray([155, 255, 55, 51]), 1);
+        context?.drawImage(await filters.render(glass, "negative"), 0, 0);
+        return `${context?.getImageData(0, 0, 1, 1).data}`;
+      });
+      assert.equal(drawn, "100,0,200,51");
+    });
+
     await t.test("jobs finish in order, and a refused one says why and stops nothing", async () => {
       const { polled, order, outcomes } = await session.evaluate(async ({ filters, chain }) => {
         const [large, dot] = [new ImageData(900, 900), new ImageData(1, 1)];
@@ -134,3 +145,58 @@ for (const backend of BACKENDS) {
     });
   });
 }
+
+test("the manual's snippet runs, and the types refuse what Rust would", async (t) => {
+  const page = await openPage(t);
+  const [, snippet] = readFileSync("docs/filters.md", "utf8").split(/^```(?:js)?\n(?=import)/m);
+  const given = `const source = await (await fetch("/fixtures/lens/scene.png")).blob();
+    const canvas = document.createElement("canvas");`;
+  const logged = page.waitForEvent("console", (line) => /^[1-9]\d* corners/.test(line.text()));
+  await page.addScriptTag({ type: "module", content: given + snippet?.split("```")[0] });
+  await logged;
+
+  const text = await page.evaluate(async () => {
+    const { chain } = await import("shaderlens/filters");
+    // @ts-expect-error: there is no such method of resizing
+    const resized = chain().resize({ method: "cubic" });
+    // @ts-expect-error: there is no such parameter
+    return `${resized.colorRange({ hueMin: 3 }).gaussian({ radius: 2 })}`;
+  });
+  assert.equal(text, "resize method=cubic | color_range hue_min=3 | gaussian radius=2");
+});
+
+test("the page filters the camera live, follows a slider, and keeps the chain", async (t) => {
+  const context = { viewport: { width: 390, height: 844 }, serviceWorkers: /** @type {const} */ ("block") };
+  const page = await openPage(t, { path: "/app/?backend=webgl2#filters", camera: CAMERA, context });
+  const text = page.getByLabel("The chain as text");
+  /** @param {string} levels the distinct red levels of the filtered picture */
+  const shows = (levels) =>
+    page.waitForFunction((levels) => {
+      const probe = new OffscreenCanvas(64, 48).getContext("2d");
+      if (probe) probe.imageSmoothingEnabled = false;
+      probe?.drawImage(
+        /** @type {HTMLCanvasElement} */ (document.querySelector(".split canvas")),
+        0,
+        0,
+        64,
+        48,
+      );
+      const reds = probe?.getImageData(0, 0, 64, 48).data.filter((_, at) => at % 4 === 0);
+      return [...new Set(reds)].sort().join() === levels;
+    }, levels);
+
+  await page.getByRole("button", { name: "Remove cartoon" }).click();
+  await page.getByLabel("Add an operator").selectOption("threshold");
+  await page.getByRole("button", { name: "Start camera" }).click();
+  await shows("0,255");
+  await page.getByRole("slider", { name: "level" }).fill("255");
+  await shows("0");
+  assert.equal(await text.inputValue(), "threshold level=255");
+
+  await text.fill("treshold");
+  await text.blur();
+  await page.getByText('there is no operator "treshold"').waitFor();
+  await page.reload();
+  await page.getByRole("slider", { name: "level" }).waitFor();
+  assert.equal(await text.inputValue(), "threshold level=255");
+});

@@ -71,6 +71,7 @@ VARIED: dict[str, Reference] = {
     "auto_contrast clip=5": lambda p: clipped_contrast(p, 5),
     "median size=5": lambda p: cv2.medianBlur(p, 5),
     "gray | median size=9": lambda p: cv2.medianBlur(gray(p), 9),
+    "erode size=21 shape=disc": morphology(cv2.MORPH_ERODE, 21, cv2.MORPH_ELLIPSE),
     "gray | erode size=4": lambda p: morphology(cv2.MORPH_ERODE, 4)(gray(p)),
     "gray | dilate size=7 shape=disc": lambda p: morphology(cv2.MORPH_DILATE, 7, cv2.MORPH_ELLIPSE)(gray(p)),
     "gray | close size=5 shape=cross": lambda p: morphology(cv2.MORPH_CLOSE, 5, cv2.MORPH_CROSS)(gray(p)),

@@ -135,6 +135,13 @@ fn a_compile_error_gives_the_users_line_and_spoils_nothing() {
 }
 
 #[test]
+fn code_without_an_entry_point_is_told_which_it_needs() {
+    let chain = Chain::new().wgsl("// fn shade(\nfn main() {}".into(), 1.0);
+    let refused = block_on(toolkit().apply(&chain, &upload(&scene()))).unwrap_err();
+    assert_eq!(refused.to_string(), "the code must define fn pixel or fn shade");
+}
+
+#[test]
 fn colour_operators_and_edges_keep_alpha_and_blurs_filter_it() {
     let stripes =
         RgbaImage::from_fn(6, 6, |x, _| Rgba([x as u8 * 40, 90, 200, if x % 2 == 0 { 30 } else { 240 }]));

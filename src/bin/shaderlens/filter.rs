@@ -141,7 +141,7 @@ fn in_file(path: &Path, error: impl std::fmt::Display) -> String {
 /// The manual's table.
 fn table() -> String {
     let parameter = |Parameter { name, doc, default, allowed }: &Parameter| {
-        let default = if default.contains(' ') { "…" } else { default };
+        let default = if default.contains(char::is_whitespace) { "…" } else { default };
         format!("`{name}={default}` ({allowed}): {doc}")
     };
     let mut table = String::from(

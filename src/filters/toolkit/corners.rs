@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chain, Result, Toolkit};
 use crate::filters::reduce::tiles;
-use crate::filters::window::{offsets, unrolled};
+use crate::filters::window::offsets;
 use crate::filters::{Border, gradient, gray};
 use crate::gpu::{Format, Image, shader};
 
@@ -58,7 +58,7 @@ pub(super) fn cell_peaks(image: &Image, size: u32, k: f32, cell_px: u32) -> Imag
     let scale = (4.0 * 255.0 * size as f32).powi(-2);
     let source = Response { source: gradient(&gray(image), Border::Mirror), k, scale }
         .pass()
-        .with_source(unrolled(offsets(UVec2::splat(size)).map(|offset| (offset, 1.0))))
+        .with_window(offsets(UVec2::splat(size)).map(|offset| (offset, 1.0)))
         .render(image.size(), Format::R32Float);
     let cells = tiles(image.size(), UVec2::splat(cell_px));
     CellPeaks { source, cell: cell_px as i32 }.pass().render(cells, Format::Rgba32Float)

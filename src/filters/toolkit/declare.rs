@@ -88,7 +88,7 @@ macro_rules! operators {
         impl $crate::filters::Chain {$(
             $(#[doc = $doc])+
             #[doc = ""]
-            $(#[doc = concat!("- `", stringify!($parameter), "`:", $($about,)+ " Usually `", $default, "`.")])*
+            $(#[doc = concat!("- `", stringify!($parameter), "`:", $($about,)+)])*
             pub fn $name(self $(, $parameter: $type)*) -> Self {
                 let arguments = vec![$((stringify!($parameter).to_owned(), $parameter.to_string())),*];
                 self.then(operators!(@word $name $($word)?), arguments)

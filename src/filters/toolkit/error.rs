@@ -8,7 +8,7 @@ use crate::gpu;
 #[non_exhaustive]
 pub enum FilterError {
     /// No operator has this name.
-    #[error("there is no operator {}; the operators are {}", cite(.0), names(Operator::all().map(|o| o.name)))]
+    #[error("there is no operator {}; the operators are {}", cite(.0), operators())]
     UnknownOperator(String),
     /// The operator has no parameter of this name.
     #[error("{} has no parameter {}; {}", operator.name, cite(name), usage(operator))]
@@ -70,6 +70,10 @@ fn cite(text: &str) -> String {
 
 fn names(names: impl Iterator<Item = &'static str>) -> String {
     names.collect::<Vec<_>>().join(", ")
+}
+
+fn operators() -> String {
+    names(Operator::all().map(|operator| operator.name))
 }
 
 fn usage(operator: &Operator) -> String {

@@ -54,7 +54,9 @@ impl Toolkit {
             Format::Rgba8 => (Layout::Rgba, image.clone()),
             Format::R8 => (Layout::Gray, pack_grays(image, Vec4::X)),
             _ => {
-                return Err(Error::Unsupported("this reads 8-bit pictures; Gpu::read takes any format").into());
+                return Err(
+                    Error::Unsupported("this reads 8-bit pictures; Gpu::read takes any format").into()
+                );
             }
         };
         Ok(Filtered { size: image.size(), layout, pixels: self.gpu.read(&texels).await? })

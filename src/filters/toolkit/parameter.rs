@@ -45,7 +45,7 @@ pub enum Allowed {
 
 /// A hand-written pass is a few kilobytes; far more would only stall the shader compiler.
 const MAX_WGSL_BYTES: usize = 64 * 1024;
-/// The widest window that is unrolled in one pass. Its thousand taps take seconds to compile.
+/// Wider kernels are of use only if they are separable, as `gaussian` and `box` are.
 pub(super) const MAX_KERNEL_SIDE: u32 = 31;
 
 impl Allowed {

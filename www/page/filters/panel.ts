@@ -30,25 +30,33 @@ async function toPng(pixels: ImageData): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
+/** A line that shows an error, or nothing. */
+function problemLine() {
+  const element = h("p", { className: "error", role: "status" });
+  const show = (error?: unknown) => {
+    // A compiler goes on to quote the code, which is in sight anyway.
+    const message = error === undefined ? "" : messageOf(error).replace(/\n.*/s, "");
+    if (message !== element.textContent) element.textContent = message;
+  };
+  return { element, show };
+}
+
 export const createPanel: CreatePanel = (shell) => {
   useStyles(new URL("./panel.css", import.meta.url));
   const saved = new Stored("filters", { version: 1, empty: PRESETS.Cartoon, parse: parseText }, shell.say);
-  const problem = h("p", { className: "error", role: "status" });
-  const report = (error?: unknown) => {
-    // A compiler goes on to quote the code, which is in sight anyway.
-    problem.textContent = error === undefined ? "" : messageOf(error).replace(/\n.*/s, "");
-  };
+  const [problem, typo] = [problemLine(), problemLine()];
   const histogram = new Histogram();
-  const preview = new Preview({ onHistogram: (counts) => histogram.draw(counts), onOutcome: report });
-  const element = h("div", { className: "stack filters" }, histogram.element, problem);
+  const preview = new Preview({ onHistogram: (counts) => histogram.draw(counts), onOutcome: problem.show });
+  const element = h("div", { className: "stack filters" }, histogram.element, problem.element);
 
   async function start(): Promise<void> {
     const filters = await Filters.create({ backend: BACKEND === "cpu" ? "auto" : BACKEND });
     const onChange = (text: string) => {
       saved.value = text;
+      typo.show();
       preview.apply(filters, text);
     };
-    const editor = new Editor(filters, onChange, report);
+    const editor = new Editor(filters, onChange, typo.show);
     async function save(): Promise<void> {
       if (!shell.media) return shell.say("Start the camera or choose a picture first.");
       download("filtered.png", await toPng(await filters.read(shell.media, saved.value)));
@@ -57,11 +65,12 @@ export const createPanel: CreatePanel = (shell) => {
     element.prepend(h("div", { className: "row presets" }, ...presets));
     element.append(
       editor.element,
-      button("Save picture", () => save().catch(report)),
+      typo.element,
+      button("Save picture", () => save().catch((error) => shell.say(messageOf(error)))),
     );
     await editor.load(saved.value);
   }
-  start().catch(report);
+  start().catch(problem.show);
 
   return {
     element,

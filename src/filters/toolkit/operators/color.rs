@@ -9,7 +9,9 @@ shader! {
     RgbToHsv = "filters/rgb_to_hsv" use "filters/levels" {}
     HsvToRgb = "filters/hsv_to_rgb" {}
     NormalizeRgb = "filters/normalize_rgb" {}
-    Bilinear = "filters/demosaic_bilinear" use "filters/bayer", "filters/mirror" { source: Image, red_at: IVec2 }
+    Bilinear = "filters/demosaic_bilinear" use "filters/bayer", "filters/mirror" {
+        source: Image, red_at: IVec2
+    }
     Malvar = "filters/demosaic_malvar" use "filters/bayer", "filters/mirror" { source: Image, red_at: IVec2 }
 }
 

@@ -4,7 +4,7 @@ use super::enhancement::rescale;
 use super::prelude::*;
 use crate::filters::Matrix;
 use crate::filters::kernel::{bell, floats_like};
-use crate::filters::window::{offsets, unrolled};
+use crate::filters::window::offsets;
 
 shader! {
     Absolute = "filters/absolute" {}
@@ -28,7 +28,7 @@ operators! {
     group = "Convolution";
 
     /// Blurs with a Gaussian window.
-    #[operator(opencv = "GaussianBlur", reach = bell(sigma, size).len() as u32 / 2)]
+    #[operator(opencv = "GaussianBlur", reach = gaussian_reach(sigma, size))]
     fn gaussian(
         image: &Image,
         /// The standard deviation, in pixels.
@@ -72,7 +72,8 @@ operators! {
         scale: f32 = 0.5 in Number(0.0, 8.0),
     ) -> Image {
         let (slope, smooth) = ([-1.0, 0.0, 1.0], [1.0, 2.0, 1.0]);
-        let kernel = if axis == Axis::X { Kernel::outer(&slope, &smooth) } else { Kernel::outer(&smooth, &slope) };
+        let (row, column) = if axis == Axis::X { (slope, smooth) } else { (smooth, slope) };
+        let kernel = Kernel::outer(&row, &column);
         rescale(&kernel.direct(image, floats_like(image)), scale, 128.0, image.format())
     }
 
@@ -93,17 +94,18 @@ operators! {
         /// The standard deviation in colour, in levels summed over the channels.
         tolerance: f32 = 50 in Number(1.0, 500.0),
     ) -> Image {
-        let disc = offsets(UVec2::splat(size)).filter(|offset| offset.length_squared() as u32 <= (size / 2).pow(2));
+        let radius = size as i32 / 2;
+        let disc = offsets(UVec2::splat(size)).filter(|offset| offset.length_squared() <= radius * radius);
         let nearness = |offset: glam::IVec2| (-0.5 * offset.length_squared() as f32 / (sigma * sigma)).exp();
         let channels = if image.format().channels() == 1 { Vec3::X } else { Vec3::ONE };
         let falloff = -0.5 * std::f32::consts::LOG2_E * (255.0 / tolerance).powi(2);
         Bilateral { source: image.clone(), channels, falloff }
             .pass()
-            .with_source(unrolled(disc.map(|offset| (offset, nearness(offset)))))
+            .with_window(disc.map(|offset| (offset, nearness(offset))))
             .render(image.size(), image.format())
     }
 
-    /// Any kernel, unflipped. It is unrolled, and split into two passes if it is separable.
+    /// Any kernel, unflipped. It is unrolled up to 256 weights, and split into two passes if it is separable.
     #[operator(opencv = "filter2D", reach = kernel.size().max_element() / 2)]
     fn convolve(
         image: &Image,
@@ -121,6 +123,10 @@ operators! {
         }
         Ways::of_kernel(kernel, image, floats_like(image)).then(move |sum| rescale(sum, 1.0, offset, format))
     }
+}
+
+pub(super) fn gaussian_reach(sigma: f32, size: u32) -> u32 {
+    bell(sigma, size).len() as u32 / 2
 }
 
 /// A symmetric kernel rounded as OpenCV rounds it for 8-bit pictures, which moves its results by up to

@@ -1,6 +1,6 @@
 //! Edges and corners.
 
-use super::convolution::LAPLACIAN;
+use super::convolution::{LAPLACIAN, gaussian_reach};
 use super::prelude::*;
 use crate::filters::toolkit::corners::{CELL_PX, cell_peaks};
 use crate::filters::toolkit::hysteresis::hysteresis;
@@ -8,7 +8,9 @@ use crate::filters::{Norm, gradient, gray, maximum, suppress_non_maxima};
 use crate::gpu::{Draw, Topology};
 
 shader! {
-    EdgeStrength = "filters/edge_strength" use "filters/derivatives", "filters/mirror" { source: Image, middle: f32 }
+    EdgeStrength = "filters/edge_strength" use "filters/derivatives", "filters/mirror" {
+        source: Image, middle: f32
+    }
     ZeroCrossing = "filters/zero_crossing" { source: Image, jump: f32 }
     MarkCorners = "filters/mark_corners" {
         source: Image, peaks: Image, highest: Image, cell: i32, quality: f32, radius: f32
@@ -36,7 +38,7 @@ operators! {
     }
 
     /// Marr and Hildreth's edges: a mask of where the Laplacian of the blurred brightness changes sign.
-    #[operator(opencv = "", reach = Kernel::gaussian(sigma, 0).size().x / 2 + 2)]
+    #[operator(opencv = "", reach = gaussian_reach(sigma, 0) + 2)]
     fn zero_crossing(
         image: &Image,
         /// The blur, in pixels.

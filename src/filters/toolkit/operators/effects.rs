@@ -12,7 +12,8 @@ use crate::filters::{Rgb, gray};
 shader! {
     RadialBlur = "filters/radial_blur" { source: Image, centre: Vec2, strength: f32 }
     ColorGradient = "filters/color_gradient" use "lib/luma" { dark: Vec3, light: Vec3 }
-    EdgeOverlay = "filters/edge_overlay" use "filters/brightness_edge", "filters/derivatives", "filters/mirror", "lib/luma" {
+    EdgeOverlay = "filters/edge_overlay"
+        use "filters/brightness_edge", "filters/derivatives", "filters/mirror", "lib/luma" {
         source: Image, weakest: f32, strength: f32
     }
     Gamma = "filters/gamma" { exponent: f32 }

@@ -2,16 +2,17 @@
 
 use std::fmt::Write;
 
-use super::convolution::SIGMA;
+use super::convolution::{SIGMA, gaussian_reach};
 use super::prelude::*;
 use crate::filters::gray;
 use crate::filters::toolkit::histogram::counts;
-use crate::filters::window::{offsets, unrolled};
+use crate::filters::window::offsets;
 
 shader! {
     Rescale = "filters/rescale" { gain: f32, offset: f32 }
     WeightedSum = "filters/weighted_sum" { first: Image, second: Image, weights: Vec2 }
-    EnhanceEdges = "filters/enhance_edges" use "filters/brightness_edge", "filters/derivatives", "filters/mirror", "lib/luma" {
+    EnhanceEdges = "filters/enhance_edges"
+        use "filters/brightness_edge", "filters/derivatives", "filters/mirror", "lib/luma" {
         source: Image, amount: f32, full_at: f32
     }
     Percentiles = "filters/percentiles" { counts: Image, clipped: u32 }
@@ -27,7 +28,7 @@ operators! {
     group = "Enhancement";
 
     /// Unsharp masking: adds back what a blur takes away.
-    #[operator(opencv = "GaussianBlur, addWeighted", reach = Kernel::gaussian(sigma, 0).size().x / 2)]
+    #[operator(opencv = "GaussianBlur, addWeighted", reach = gaussian_reach(sigma, 0))]
     fn enhance_detail(
         image: &Image,
         /// The size of the detail, in pixels.
@@ -76,9 +77,11 @@ operators! {
         /// The percentage of pixels that is ignored at each end.
         clip: f32 = 0 in Number(0.0, 25.0),
     ) -> Ways {
-        let (source, clipped) = (image.clone(), (image.size().as_vec2().element_product() * clip / 100.0) as u32);
+        let source = image.clone();
+        let clipped = (image.size().as_vec2().element_product() * clip / 100.0) as u32;
         counts(&gray(image), 0).then(move |counts| {
-            let ends = Percentiles { counts: counts.clone(), clipped }.pass().render(UVec2::ONE, Format::Rgba32Float);
+            let percentiles = Percentiles { counts: counts.clone(), clipped };
+            let ends = percentiles.pass().render(UVec2::ONE, Format::Rgba32Float);
             StretchBetween { ends }.pass().map(&source, source.format())
         })
     }
@@ -95,7 +98,7 @@ operators! {
             MedianBySelection { source }.pass().with_source(forgetful_selection(window))
         } else {
             let share = 1.0 / window.element_product() as f32;
-            MedianByCounting { source }.pass().with_source(unrolled(offsets(window).map(|offset| (offset, share))))
+            MedianByCounting { source }.pass().with_window(offsets(window).map(|offset| (offset, share)))
         };
         pass.render(image.size(), image.format())
     }

@@ -4,8 +4,7 @@ use glam::IVec2;
 
 use super::prelude::*;
 use crate::filters::Way;
-use crate::filters::toolkit::parameter::MAX_KERNEL_SIDE;
-use crate::filters::window::{offsets, unrolled};
+use crate::filters::window::offsets;
 
 shader! {
     Extremum = "filters/extremum" { source: Image }
@@ -23,7 +22,7 @@ choice! {
     }
 }
 
-const SIZE: Allowed = Whole(1, MAX_KERNEL_SIDE);
+const SIZE: Allowed = Whole(1, 63);
 const GREATEST: f32 = 1.0;
 const LEAST: f32 = -1.0;
 
@@ -96,7 +95,7 @@ fn in_turn(image: &Image, size: u32, shape: Shape, signs: &'static [f32]) -> Way
     let extremum = move |source: Image, (sign, window): (f32, UVec2)| {
         let taps = offsets(window).filter(|&offset| shape.contains(offset, size)).map(|offset| (offset, 1.0));
         let (size, format) = (source.size(), source.format());
-        let pass = Extremum { source }.pass().with_source(unrolled(taps));
+        let pass = Extremum { source }.pass().with_window(taps);
         pass.with_source(format!("const SIGN = {sign}f;")).render(size, format)
     };
     Ways::of_window(window, shape == Shape::Square, move |way| {

@@ -1,14 +1,16 @@
 //! Masks, which are white where something is and black elsewhere.
 
 use super::color::{rgb_to_hsv, rgb_to_ycbcr};
-use super::convolution::{SIGMA, gaussian};
+use super::convolution::{SIGMA, gaussian, gaussian_reach};
 use super::enhancement::weighted_sum;
 use super::prelude::*;
 use crate::filters::toolkit::histogram::counts;
 use crate::filters::{HsvRange, gray};
 
 shader! {
-    AboveLocalMean = "filters/above_local_mean" use "filters/levels" { source: Image, mean: Image, offset: f32 }
+    AboveLocalMean = "filters/above_local_mean" use "filters/levels" {
+        source: Image, mean: Image, offset: f32
+    }
     AboveLevel = "filters/above_level" use "filters/levels" { source: Image, level: Image }
     Otsu = "filters/otsu" { counts: Image }
     KeepBright = "filters/keep_bright" use "filters/levels" { level: f32 }
@@ -72,7 +74,7 @@ operators! {
     }
 
     /// Makes bright parts glow.
-    #[operator(opencv = "threshold THRESH_TOZERO, GaussianBlur, addWeighted", reach = Kernel::gaussian(sigma, 0).size().x / 2)]
+    #[operator(opencv = "THRESH_TOZERO, GaussianBlur, addWeighted", reach = gaussian_reach(sigma, 0))]
     fn bloom(
         image: &Image,
         /// Channels above this level glow.
@@ -82,7 +84,8 @@ operators! {
         /// How much of the glow is added.
         amount: f32 = 0.8 in Number(0.0, 1.0),
     ) -> Ways {
-        let (source, bright) = (image.clone(), KeepBright { level: level as f32 }.pass().map(image, image.format()));
+        let source = image.clone();
+        let bright = KeepBright { level: level as f32 }.pass().map(image, image.format());
         gaussian(&bright, sigma, 0).then(move |glow| weighted_sum(&source, 1.0, glow, amount))
     }
 
@@ -109,8 +112,8 @@ operators! {
         /// The brightest.
         value_max: u32 = 255 in LEVEL,
     ) -> Image {
-        let [hue, saturation, value] = [[hue_min, hue_max], [saturation_min, saturation_max], [value_min, value_max]]
-            .map(|ends| ends.map(|level| level as u8));
+        let ranges = [[hue_min, hue_max], [saturation_min, saturation_max], [value_min, value_max]];
+        let [hue, saturation, value] = ranges.map(|ends| ends.map(|level| level as u8));
         hsv_mask(image, HsvRange { hue, saturation, value })
     }
 }
