@@ -4,7 +4,9 @@
 use glam::Vec2;
 use rxing::common::{BitArray, HybridBinarizer, LineOrientation};
 use rxing::oned::{MultiFormatOneDReader, OneDReader};
-use rxing::{BinaryBitmap, DecodeHints, Luma8Source};
+use rxing::{
+    BinaryBitmap, DecodeHints, Luma8Source, RXingResult, RXingResultMetadataType, RXingResultMetadataValue,
+};
 
 use super::{Barcode, Format, Options, Payload};
 use crate::filters::Plane;
@@ -39,7 +41,12 @@ pub(super) fn read_linear(gray: &Plane, options: &Options) -> Vec<Barcode> {
     // To rxing, no formats means all of them.
     let source = Luma8Source::new_with_slice(&gray.levels, gray.width as u32, gray.height as u32);
     let (Ok(source), false) = (source, formats.is_empty()) else { return Vec::new() };
-    let hints = DecodeHints { PossibleFormats: Some(formats), AssumeGs1: Some(true), ..Default::default() };
+    let hints = DecodeHints {
+        PossibleFormats: Some(formats),
+        AssumeGs1: Some(true),
+        ReturnCodabarStartEnd: Some(true),
+        ..Default::default()
+    };
     let bitmap = BinaryBitmap::new(HybridBinarizer::new(source));
 
     let mut barcodes = Vec::new();
@@ -79,10 +86,18 @@ fn read_line(
             let ends = [xs.clone().fold(f32::MAX, f32::min), xs.fold(0.0, f32::max)];
             (ends[0] as usize..(ends[1] as usize).min(length)).for_each(|bit| bits.unset(bit));
             let ends = ends.map(|at| if is_reversed { length as f32 - at } else { at });
-            codes.extend(Payload::from_rxing(&result).map(|payload| (payload, ends)));
+            codes.extend(payload_of(&result).map(|payload| (payload, ends)));
         }
     }
     codes
+}
+
+fn payload_of(result: &RXingResult) -> Option<Payload> {
+    let payload = Payload::from_row(result)?;
+    Some(match result.getRXingResultMetadata().get(&RXingResultMetadataType::UPC_EAN_EXTENSION) {
+        Some(RXingResultMetadataValue::UpcEanExtension(digits)) => payload.with_add_on(digits),
+        _ => payload,
+    })
 }
 
 fn add_to_runs(runs: &mut Vec<Run>, payload: Payload, ends: [Vec2; 2]) {

@@ -123,10 +123,11 @@ def filling(rng: Generator) -> Iterator[Scene]:
 
 
 def screenshot(rng: Generator) -> Iterator[Scene]:
-    """Codes with modules of one and two pixels on a large white page."""
-    for module_px in (1, 2):
+    """A large white page with many codes of two pixels a module, then with each alone at one."""
+    names = [*COMMON_FORMATS, "pdf417", "code_39", "micro_qr_code"]
+    for module_px, shown in [(2, names), *((1, [name]) for name in names)]:
         page, codes = blank((1280, 720), 255), []
-        for index, name in enumerate([*COMMON_FORMATS, "pdf417", "code_39", "micro_qr_code"]):
+        for index, name in enumerate(shown):
             modules, truth = symbol(rng, name)
             grey = modules.repeat(module_px, axis=0).repeat(module_px, axis=1)
             left, top = np.array(divmod(index, 3)) * (400, 230) + rng.integers(30, 60, 2)
@@ -143,7 +144,35 @@ def cartons(rng: Generator) -> Iterator[Scene]:
         yield scene(photograph(clutter(rng, (1280, 720)), rng), [])
 
 
-def noisy_film(name: str, module_px: float, blur_px: float, noise: float) -> Callable[[Generator], Iterator[Scene]]:
+def spoilt(rng: Generator) -> Iterator[Scene]:
+    """A Code 128 and a QR code whose middle columns are shuffled, past what any check allows."""
+    for name in ("code_128", "qr_code"):
+        picture, modules = blank((640, 480), 225), barcode_modules(name, "A longer text")
+        modules[:, 7:-7] = rng.permutation(modules[:, 7:-7], axis=1)
+        corners = paste(picture, modules, upright((320, 240), 500 / (modules.shape[1] + 70), 25))
+        yield photograph(picture, rng), {"corners": corners.tolist()}
+
+
+def upright_labels(rng: Generator) -> Iterator[Scene]:
+    """Each format on its own, at the next of four right angles."""
+    for index, name in enumerate(BARCODE_FORMATS):
+        (modules, truth), picture = symbol(rng, name), blank((640, 640), 225)
+        place = upright((320, 320), min(6, 520 // modules.shape[1]), 90 * index + 3)
+        corners = paste(picture, modules, place, quiet_modules(name))
+        yield scene(photograph(picture, rng, 0.5, 1), [truth | {"corners": corners.tolist()}])
+
+
+def cut(rng: Generator) -> Iterator[Scene]:
+    """An ITF and an EAN-13 that leave the picture at every third module."""
+    for name in ("itf", "ean_13"):
+        modules = np.pad(symbol(rng, name)[0], ((8, 8), (12, 0)), constant_values=255)
+        for width in range(40, modules.shape[1] - 9, 3):
+            yield scene(np.dstack([modules[:, :width].repeat(2, axis=0).repeat(2, axis=1)] * 3), [])
+
+
+def noisy_film(
+    name: str, module_px: float, blur_px: float, noise: float
+) -> Callable[[Generator], Iterator[Scene]]:
     """Frames of one dim code in a shaking hand."""
 
     def frames(rng: Generator) -> Iterator[Scene]:
@@ -153,14 +182,17 @@ def noisy_film(name: str, module_px: float, blur_px: float, noise: float) -> Cal
             centre, turn = centre + rng.normal(0, 1.5, 2), turn + rng.normal(0, 0.2)
             picture = blank((480, 360), 120)
             corners = paste(picture, modules, upright(centre, module_px, turn), quiet_modules(name), 60, 120)
-            yield scene(add_noise(defocus(picture, blur_px), rng, noise), [truth | {"corners": corners.tolist()}])
+            yield scene(
+                add_noise(defocus(picture, blur_px), rng, noise), [truth | {"corners": corners.tolist()}]
+            )
 
     return frames
 
 
-SETS = {draw.__name__: draw for draw in (formats, crowd, colours, touching, filling, screenshot, cartons)} | {
-    "noisy_qr_code": noisy_film("qr_code", 3, 1.5, 14),
-    "noisy_ean_13": noisy_film("ean_13", 2, 2.2, 16),
+STILLS = [formats, crowd, colours, touching, filling, screenshot, cartons, spoilt, upright_labels, cut]
+SETS = {draw.__name__: draw for draw in STILLS} | {
+    "noisy_qr_code": noisy_film("qr_code", 4, 2.4, 14),
+    "noisy_ean_13": noisy_film("ean_13", 3, 3.6, 12),
 }
 
 if __name__ == "__main__":

@@ -15,8 +15,6 @@ use crate::barcodes::{Format, Options, Payload};
 const BITS_PER_MODULE: f32 = 2.0;
 /// Wider than any quiet zone that rxing asks for. Ours are checked on the picture.
 const QUIET_MODULES: f32 = 12.0;
-/// How rxing marks a leading FNC1 in the text of a Code 128.
-const GS1_MARK: &str = "]C1";
 
 /// Whether a symbology can yield a format that the caller asked for.
 pub(super) fn is_wanted(format: Format, options: &Options) -> bool {
@@ -48,10 +46,7 @@ pub(super) fn read(symbology: &Symbology, runs: &[f32], options: &Options) -> Op
     if format == Format::UpcE && !text.starts_with('0') && options.wants(Format::Ean13) {
         return None;
     }
-    // Data that merely spells the mark has no FNC1 (value 102) after its start character.
-    let fields =
-        text.strip_prefix(GS1_MARK).filter(|_| result.getRawBytes()[1..].iter().take(2).any(|&v| v == 102));
-    let payload = fields.map_or_else(|| Payload::linear(format, text), Payload::gs1_128);
+    let payload = Payload::from_row(&result)?;
     let (start, end) = if symbology.is_reversed { (1.0, 0.0) } else { (0.0, 1.0) };
     Some(Symbol { payload, format, modules: runs.iter().sum(), start, end })
 }

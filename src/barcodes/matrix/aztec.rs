@@ -151,6 +151,6 @@ impl Mode {
             bits.extend((stuffed..word_bits).rev().map(|bit| word >> bit & 1 == 1));
         }
         let bytes = rxing::aztec::decoder::convertBoolArrayToByteArray(&bits);
-        Payload::from_codewords(Format::Aztec, &bytes, bits.len())
+        Payload::from_aztec(&bytes, bits.len())
     }
 }

@@ -186,6 +186,6 @@ fn decode(modules: &Grid) -> Option<Payload> {
         let interleaved =
             (0..blocks.first()?.len()).flat_map(|i| blocks.iter().filter_map(move |block| block.get(i)));
         let data: Vec<u8> = interleaved.map(|&word| word as u8).collect();
-        Payload::from_codewords(Format::DataMatrix, &data, 8 * data.len())
+        Payload::from_data_matrix(&data)
     })
 }

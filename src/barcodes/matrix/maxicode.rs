@@ -157,7 +157,7 @@ fn parse(mut words: Vec<u8>, mode: u8) -> Option<Payload> {
             return None;
         }
     }
-    Payload::from_decoded(Format::MaxiCode, &decoded_bit_stream_parser::decode(&words, mode).ok()?)
+    Payload::from_maxicode(decoded_bit_stream_parser::decode(&words, mode).ok()?.getText())
 }
 
 #[cfg(test)]

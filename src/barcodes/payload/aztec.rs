@@ -1,6 +1,6 @@
-//! Aztec Code's bit stream to bytes (ISO/IEC 24778, 7.3). rxing corrects the bits, but gives only
-//! text for them, without the ECIs or whether FNC1 came first.
+//! Aztec Code's bit stream to bytes (ISO/IEC 24778, 7.3).
 
+use super::bits::Bits;
 use super::message::Message;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,7 @@ const PUNCTUATION: &[u8; 25] = b"!\"#$%&'()*+,-./:;<=>?[]{}";
 /// `packed` holds `bit_count` corrected bits, the first in the top of its first byte.
 pub(super) fn parse(packed: &[u8], bit_count: usize) -> Option<Message> {
     use Mode::{Digit, Lower, Mixed, Punctuation, Upper};
-    let mut bits = Bits { packed, at: 0, end: bit_count.min(packed.len() * 8) };
+    let mut bits = Bits::new(packed, bit_count);
     let mut message = Message::default();
     let (mut latched, mut shifted) = (Upper, None);
     while let Some(code) = bits.take(if shifted.unwrap_or(latched) == Digit { 4 } else { 5 }) {
@@ -76,19 +76,4 @@ fn flag(bits: &mut Bits, message: &mut Message) -> Option<()> {
         }
     }
     Some(())
-}
-
-struct Bits<'a> {
-    packed: &'a [u8],
-    at: usize,
-    end: usize,
-}
-
-impl Bits<'_> {
-    fn take(&mut self, count: usize) -> Option<usize> {
-        let wanted = self.at..self.at + count;
-        self.at = wanted.end;
-        let bit = |index: usize| usize::from(self.packed[index / 8] >> (7 - index % 8) & 1);
-        (wanted.end <= self.end).then(|| wanted.fold(0, |value, index| value << 1 | bit(index)))
-    }
 }

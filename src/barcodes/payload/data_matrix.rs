@@ -1,5 +1,4 @@
-//! Data Matrix codewords to bytes (ISO/IEC 16022, 5.2). rxing corrects the codewords, but gives
-//! only text for them, from which the bytes under an ECI cannot be had back.
+//! Data Matrix codewords to bytes (ISO/IEC 16022, 5.2).
 
 use super::message::Message;
 
@@ -17,9 +16,7 @@ pub(super) fn parse(codewords: &[u8]) -> Option<Message> {
     while let Some(codeword) = parser.next().filter(|&codeword| codeword != PAD) {
         match codeword {
             1..=128 => parser.push(codeword - 1),
-            130..=229 => {
-                parser.message.bytes.extend([(codeword - 130) / 10, (codeword - 130) % 10].map(|d| b'0' + d))
-            }
+            130..=229 => parser.message.push_digit_pair(codeword - 130),
             230 => parser.c40(u8::to_ascii_uppercase, u8::to_ascii_lowercase)?,
             231 => parser.base_256()?,
             232 => parser.message.push_fnc1(),

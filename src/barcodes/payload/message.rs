@@ -3,6 +3,8 @@
 use rxing::DecodeHints;
 use rxing::common::{CharacterSet, Eci, string_utils};
 
+use super::charset::decode;
+
 /// The byte that stands for FNC1 between two GS1 fields.
 pub(super) const GROUP_SEPARATOR: u8 = 0x1d;
 
@@ -10,8 +12,8 @@ pub(super) const GROUP_SEPARATOR: u8 = 0x1d;
 #[derive(Debug, Default)]
 pub(super) struct Message {
     pub bytes: Vec<u8>,
-    /// Where in `bytes` each declared character set starts, with its ECI number.
-    charsets: Vec<(usize, u32)>,
+    /// Where in `bytes` each character set starts. `None`, as before the first, is not declared.
+    charsets: Vec<(usize, Option<Eci>)>,
     /// Whether the message opened with FNC1.
     pub is_gs1: bool,
 }
@@ -24,7 +26,21 @@ impl Message {
     }
 
     pub fn switch_charset(&mut self, eci: u32) {
-        self.charsets.push((self.bytes.len(), eci));
+        self.charsets.push((self.bytes.len(), Some(eci.into())));
+    }
+
+    /// Adds `bytes` whose mode implies their character set, unless one has been declared.
+    pub fn push_implied(&mut self, bytes: &[u8], eci: Eci) {
+        let start = self.bytes.len();
+        self.bytes.extend(bytes);
+        if self.charsets.last().is_none_or(|(_, declared)| declared.is_none()) {
+            self.charsets.extend([(start, Some(eci)), (self.bytes.len(), None)]);
+        }
+    }
+
+    /// Adds a number under 100 as two digits.
+    pub fn push_digit_pair(&mut self, number: u8) {
+        self.bytes.extend([b'0' + number / 10, b'0' + number % 10]);
     }
 
     /// FNC1 marks GS1 data when it comes first, and ends a field anywhere else.
@@ -36,26 +52,23 @@ impl Message {
         }
     }
 
-    /// The standards' default is Latin-1, but most encoders write UTF-8 or Shift-JIS without saying
-    /// so, so a message with no ECI at all is guessed.
+    /// The standards' default is Latin-1, and an encoder that declares an ECI anywhere knows that.
+    /// Most others write UTF-8 or Shift-JIS without saying so, so their messages are guessed.
     pub fn text(&self) -> String {
-        let Some(&(first, _)) = self.charsets.first() else {
-            let guess = string_utils::guessCharset(&self.bytes, &DecodeHints::default());
-            return decode(&self.bytes, guess.unwrap_or(CharacterSet::ISO8859_1));
+        let undeclared = match self.charsets.last() {
+            Some((_, Some(_))) => None,
+            _ => string_utils::guessCharset(&self.bytes, &DecodeHints::default()),
         };
-        let ends = self.charsets.iter().skip(1).map(|&(start, _)| start).chain([self.bytes.len()]);
-        let declared = self.charsets.iter().zip(ends);
-        let parts =
-            declared.map(|(&(start, eci), end)| decode(&self.bytes[start..end], Eci::from(eci).into()));
-        latin1(&self.bytes[..first]) + &parts.collect::<String>()
+        let undeclared = undeclared.unwrap_or(CharacterSet::ISO8859_1);
+        // Some encoders put byte pairs of UTF-8 in Kanji mode, because that is shorter.
+        if undeclared == CharacterSet::UTF8 {
+            return decode(&self.bytes, undeclared);
+        }
+        let starts = [(0, None)].into_iter().chain(self.charsets.iter().copied());
+        let ends = self.charsets.iter().map(|&(start, _)| start).chain([self.bytes.len()]);
+        let part = |((start, eci), end): ((usize, Option<Eci>), usize)| {
+            decode(&self.bytes[start..end], eci.map_or(undeclared, CharacterSet::from))
+        };
+        starts.zip(ends).map(part).collect()
     }
-}
-
-/// Bytes that are not valid in `charset` come out one character each, so that none is lost.
-fn decode(bytes: &[u8], charset: CharacterSet) -> String {
-    charset.decode(bytes).unwrap_or_else(|_| latin1(bytes))
-}
-
-pub(super) fn latin1(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
 }

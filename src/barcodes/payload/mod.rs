@@ -1,26 +1,32 @@
 //! What a symbol says: exact bytes, text and GS1 fields, worked out in one place for all formats.
+//!
+//! rxing corrects a 2D symbol's codewords, but they are spelt out here: its own parsers give text from
+//! which the bytes cannot be had back, and would bring 150 KB of character tables into the download.
 
 mod aztec;
+mod bits;
+mod charset;
 mod data_matrix;
 mod gs1;
 mod message;
+mod pdf417;
+mod qr;
 
-use rxing::common::cpp_essentials::DecoderResult;
-use rxing::common::{AIFlag, DecoderRXingResult};
-use rxing::{RXingResult, RXingResultMetadataType as Key, RXingResultMetadataValue as Value};
+use rxing::RXingResult;
+use rxing::qrcode::common::Version;
 
 pub use self::gs1::Gs1Field;
-use self::message::{Message, latin1};
+use self::message::Message;
 use super::{Barcode, Format};
 use crate::geometry::Quad;
 
 /// The GS1 identifier of a trade item number, which a DataBar implies without encoding it.
 const GTIN_AI: &str = "01";
+/// How rxing marks a leading FNC1 in the text of a Code 128, and that character's value.
+const GS1_128_MARK: &str = "]C1";
+const CODE_128_FNC1: u8 = 102;
 /// rxing leaves a MaxiCode's ECI in the text as this character, followed by the ECI's codeword.
 const MAXICODE_ECI: char = '\u{fffa}';
-/// The PDF417 codeword that declares a character set, and the ECI that maps bytes one to one.
-const PDF417_ECI: u32 = 927;
-const LATIN1_ECI: u32 = 3;
 
 /// The content of one symbol, wherever it lies. Two reads agree when their payloads are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,12 +48,20 @@ impl Payload {
             _ => (format, text.to_owned()),
         };
         let is_gs1 = matches!(format, Format::DataBar | Format::DataBarExpanded);
-        Self { is_gs1, ..Self::from_text(format, text) }
+        let bytes = text.chars().map(|letter| letter as u8).collect();
+        Self { format, text, bytes, is_gs1, add_on: None }
     }
 
-    /// A Code 128 that opened with FNC1; `text` has a group separator for each later one.
-    pub fn gs1_128(text: &str) -> Self {
-        Self { is_gs1: true, ..Self::linear(Format::Code128, text) }
+    /// The result of one of rxing's row readers, which was given the `AssumeGs1` hint.
+    pub fn from_row(result: &RXingResult) -> Option<Self> {
+        let (format, text) = (Format::from_rxing(*result.getBarcodeFormat())?, result.getText());
+        // Data that merely spells the mark has no FNC1 after its start character.
+        let has_fnc1 = format == Format::Code128
+            && result.getRawBytes().iter().take(3).any(|&value| value == CODE_128_FNC1);
+        Some(match text.strip_prefix(GS1_128_MARK).filter(|_| has_fnc1) {
+            Some(fields) => Self { is_gs1: true, ..Self::linear(format, fields) },
+            None => Self::linear(format, text),
+        })
     }
 
     /// Adds the two or five digits printed beside an EAN or UPC.
@@ -55,62 +69,29 @@ impl Payload {
         Self { add_on: Some(digits.to_owned()), ..self }
     }
 
-    /// A QR, Micro QR or rMQR symbol's decoded content.
-    pub fn from_qr(format: Format, decoded: &DecoderResult<bool>) -> Self {
-        let content = decoded.content();
-        let is_gs1 = content.symbology.aiFlag == AIFlag::GS1;
-        Self::qr(format, decoded.text(), content.bytes(), is_gs1)
+    /// A QR, Micro QR or rMQR symbol's corrected data codewords.
+    pub fn from_qr(format: Format, codewords: &[u8], version: &Version) -> Option<Self> {
+        Self::from_message(format, qr::parse(codewords, version)?)
     }
 
-    /// A Data Matrix's or Aztec's corrected data: `bit_count` bits, packed into `codewords`.
-    pub fn from_codewords(format: Format, codewords: &[u8], bit_count: usize) -> Option<Self> {
-        let message = match format {
-            Format::DataMatrix => data_matrix::parse(codewords),
-            Format::Aztec => aztec::parse(codewords, bit_count),
-            _ => None,
-        };
-        Self::from_message(format, message?)
+    /// A Data Matrix's corrected data codewords.
+    pub fn from_data_matrix(codewords: &[u8]) -> Option<Self> {
+        Self::from_message(Format::DataMatrix, data_matrix::parse(codewords)?)
+    }
+
+    /// An Aztec Code's corrected data: `bit_count` bits, the first in the top of the first byte.
+    pub fn from_aztec(packed: &[u8], bit_count: usize) -> Option<Self> {
+        Self::from_message(Format::Aztec, aztec::parse(packed, bit_count)?)
     }
 
     /// A PDF417's corrected codewords, the length descriptor first.
     pub fn from_pdf417(codewords: &[u32]) -> Option<Self> {
-        let text = |codewords: &[u32]| {
-            let decoded = rxing::pdf417::decoder::decoded_bit_stream_parser::decode(codewords, "").ok()?;
-            Some(decoded.getText().to_owned())
-        };
-        // With every ECI turned into Latin-1, rxing's text is the bytes themselves.
-        let mut plain = codewords.to_vec();
-        let data_count = (*codewords.first()? as usize).min(codewords.len());
-        let operands: Vec<usize> = (1..data_count).filter(|&at| codewords[at - 1] == PDF417_ECI).collect();
-        operands.iter().for_each(|&at| plain[at] = LATIN1_ECI);
-        let payload = Self::from_message(Format::Pdf417, Message::from_latin1(&text(&plain)?)?)?;
-        if operands.is_empty() {
-            return Some(payload);
-        }
-        let declared = text(codewords).filter(|text| !text.is_empty());
-        Some(Self { text: declared.unwrap_or_else(|| latin1(&payload.bytes)), ..payload })
+        Self::from_message(Format::Pdf417, pdf417::parse(codewords)?)
     }
 
-    /// The result of rxing's Data Matrix, Aztec, MaxiCode or PDF417 decoder.
-    pub fn from_decoded(format: Format, decoded: &DecoderRXingResult) -> Option<Self> {
-        Self::from_parts(format, decoded.getText(), decoded.getRawBytes(), decoded.getNumBits())
-    }
-
-    /// The result of any of rxing's readers. Code 128 must have been read with the `AssumeGs1` hint.
-    pub fn from_rxing(result: &RXingResult) -> Option<Self> {
-        let (format, text) = (Format::from_rxing(*result.getBarcodeFormat())?, result.getText());
-        let note = |key| result.getRXingResultMetadata().get(&key);
-        let is_gs1 = matches!(note(Key::SYMBOLOGY_IDENTIFIER),
-            Some(Value::SymbologyIdentifier(id)) if ["]C1", "]Q3", "]Q4"].contains(&id.as_str()));
-        match (format, note(Key::UPC_EAN_EXTENSION)) {
-            (_, Some(Value::UpcEanExtension(digits))) => Some(Self::linear(format, text).with_add_on(digits)),
-            (Format::Code128, _) if is_gs1 => Some(Self::gs1_128(text.strip_prefix("]C1").unwrap_or(text))),
-            (Format::QrCode | Format::MicroQrCode | Format::RmQrCode, _) => {
-                Some(Self::qr(format, text.to_owned(), result.getRawBytes(), is_gs1))
-            }
-            _ if format.is_linear() => Some(Self::linear(format, text)),
-            _ => Self::from_parts(format, text, result.getRawBytes(), result.getNumBits()),
-        }
+    /// A MaxiCode's text from rxing, which reads all of it as Latin-1.
+    pub fn from_maxicode(text: &str) -> Option<Self> {
+        Self::from_message(Format::MaxiCode, maxicode_message(text)?)
     }
 
     /// The result for this payload at `corners`.
@@ -122,32 +103,9 @@ impl Payload {
         Barcode { format, text, corners, bytes, symbology_id, gtin, add_on, gs1, track_id: None }
     }
 
-    fn from_text(format: Format, text: String) -> Self {
-        let bytes =
-            Message::from_latin1(&text).map_or_else(|| text.clone().into_bytes(), |message| message.bytes);
-        Self { format, text, bytes, is_gs1: false, add_on: None }
-    }
-
     fn from_message(format: Format, message: Message) -> Option<Self> {
         let (text, Message { bytes, is_gs1, .. }) = (message.text(), message);
         (!bytes.is_empty()).then_some(Self { format, text, bytes, is_gs1, add_on: None })
-    }
-
-    /// rxing drops text that is not valid in its declared character set; the bytes then stand in.
-    fn qr(format: Format, text: String, bytes: &[u8], is_gs1: bool) -> Self {
-        let text = if text.is_empty() { latin1(bytes) } else { text };
-        Self { format, text, bytes: bytes.to_vec(), is_gs1, add_on: None }
-    }
-
-    fn from_parts(format: Format, text: &str, codewords: &[u8], bit_count: usize) -> Option<Self> {
-        match format {
-            Format::MaxiCode => Self::from_message(format, maxicode_message(text)?),
-            Format::Pdf417 => match Message::from_latin1(text) {
-                Some(message) => Self::from_message(format, message),
-                None => Some(Self::from_text(format, text.to_owned())),
-            },
-            _ => Self::from_codewords(format, codewords, bit_count),
-        }
     }
 
     fn gtin(&self, fields: &[Gs1Field]) -> Option<String> {
@@ -207,12 +165,23 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn garbage_codewords_give_nothing_or_a_payload_with_text(codewords: Vec<u8>, bit_count in 0..1000_usize) {
-            for format in [Format::DataMatrix, Format::Aztec] {
-                if let Some(payload) = Payload::from_codewords(format, &codewords, bit_count) {
-                    prop_assert!(!payload.bytes.is_empty());
-                    prop_assert!(payload.text.chars().count() <= payload.bytes.len());
-                }
+        fn garbage_codewords_give_nothing_or_a_payload_with_text(
+            codewords: Vec<u8>,
+            bit_count in 0..1000_usize,
+            version in 1..=40_u32,
+            mut pdf417 in prop::collection::vec(prop_oneof![4 => 0..900_u32, 1 => 900..929_u32], 1..20),
+        ) {
+            pdf417[0] = pdf417.len() as u32;
+            let payloads = [
+                Payload::from_data_matrix(&codewords),
+                Payload::from_aztec(&codewords, bit_count),
+                Payload::from_pdf417(&pdf417),
+                Payload::from_qr(Format::QrCode, &codewords, Version::Model2(version).unwrap()),
+                Payload::from_qr(Format::MicroQrCode, &codewords, Version::Micro(1 + version % 4).unwrap()),
+                Payload::from_qr(Format::RmQrCode, &codewords, Version::rMQR(1 + version % 32).unwrap()),
+            ];
+            for payload in payloads.into_iter().flatten() {
+                prop_assert!(payload.text.chars().count() <= payload.bytes.len());
             }
         }
     }
@@ -220,7 +189,7 @@ mod tests {
     /// The worked example of ISO/IEC 16022, 5.2.5.2: "AIM" in C40.
     #[test]
     fn the_standards_c40_example_decodes() {
-        let payload = Payload::from_codewords(Format::DataMatrix, &[230, 91, 11, 254, 129], 40);
+        let payload = Payload::from_data_matrix(&[230, 91, 11, 254, 129]);
         assert_eq!(payload.map(|payload| payload.text).as_deref(), Some("AIM"));
     }
 }

@@ -1,13 +1,12 @@
 //! From a QR, Micro QR or rMQR symbol's bits to its payload.
 //!
-//! rxing supplies the tables, the de-interleaving, the correction and the parser. The walk over the modules
+//! rxing supplies the tables, the de-interleaving and the correction. The walk over the modules
 //! is here because rxing's own neither says how many errors it corrected, which the smallest symbols need
 //! to be trusted, nor aligns the half codeword of M1 and M3.
 
 use glam::{IVec2, ivec2};
 use rxing::common::reedsolomon::PredefinedGenericGF::QrCodeField256;
 use rxing::qrcode::common::{ErrorCorrectionLevel, VersionRef};
-use rxing::qrcode::cpp_port::decoder::DecodeBitStream;
 use rxing::qrcode::decoder::DataBlock;
 
 use crate::barcodes::matrix::correction::data_words;
@@ -39,9 +38,7 @@ impl Encoding {
     }
 
     fn parse(&self, data: &[u8]) -> Option<Payload> {
-        let decoded = DecodeBitStream(data, self.version, self.level).ok()?;
-        let is_valid = decoded.isValid() && !decoded.content().bytes().is_empty();
-        is_valid.then(|| Payload::from_qr(self.format, &decoded))
+        Payload::from_qr(self.format, data, self.version)
     }
 
     /// Walks up and down pairs of columns from the right, around the fixed patterns.
