@@ -24,15 +24,26 @@ pub(super) struct Ledger {
     attempts: Vec<Attempt>,
     /// Where codes are known to be, read in this picture or before it.
     codes: Vec<Quad>,
+    /// How many of them, at the front, are from before.
+    known_count: usize,
 }
 
 impl Ledger {
     pub fn new(known: Vec<Quad>) -> Self {
-        Self { attempts: Vec::new(), codes: known }
+        Self { attempts: Vec::new(), known_count: known.len(), codes: known }
     }
 
     pub fn code_count(&self) -> usize {
         self.codes.len()
+    }
+
+    pub fn was_known(&self, corners: &Quad) -> bool {
+        self.codes[..self.known_count].iter().any(|code| code.contains(corners.center()))
+    }
+
+    /// The code that `region` holds.
+    pub fn code_in(&self, region: &Region) -> Option<&Quad> {
+        self.codes.iter().find(|code| region.corners.contains(code.center()))
     }
 
     /// Notes a code, and says whether it is new.
@@ -71,8 +82,7 @@ impl Ledger {
 
     /// Whether `region` holds a code, and room for another.
     pub fn is_crowded(&self, region: &Region) -> bool {
-        self.codes.iter().any(|code| region.corners.contains(code.center()))
-            && self.read_share(region) < CROWDED_SHARE
+        self.code_in(region).is_some() && self.read_share(region) < CROWDED_SHARE
     }
 
     /// Those of `regions`, which come best first, that neither a code nor a better region hides.

@@ -20,6 +20,8 @@ const MAX_STACKED: usize = 3;
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;
 const THOROUGH_ROUND: usize = 4;
+/// Print has many faint regions; only this many are compared with each other.
+const MAX_FAINT: usize = 64;
 /// Up to this area, a thorough try costs too little to need a reason.
 const SMALL_AREA_PX: f32 = 250.0 * 250.0;
 
@@ -108,7 +110,7 @@ impl<'a> Search<'a> {
     /// margin gives the localizer too little to go by.
     pub async fn try_long_shots(&mut self) -> Result<()> {
         if self.ledger.code_count() == 0 {
-            let faint = self.ledger.foremost(&self.saliency.candidates(Outline::Loose, |_| true));
+            let faint = self.faint_regions(THOROUGH_ROUND);
             self.try_second_choices(&faint, &Region::whole_picture(self.frame.size().as_vec2(), LIKELY))
                 .await?;
         }
@@ -133,6 +135,12 @@ impl<'a> Search<'a> {
         regions
     }
 
+    /// The best `most` loose regions that are new to the readers, whatever their score.
+    pub fn faint_regions(&self, most: usize) -> Vec<Region> {
+        let loose = self.saliency.candidates(Outline::Loose, |_| true);
+        self.untried(self.ledger.foremost(loose.iter().take(MAX_FAINT)).into_iter()).take(most).collect()
+    }
+
     /// Hands `regions` to the readers, and says whether they read a new code.
     pub async fn attempt(&mut self, regions: &[Region], effort: Effort) -> Result<bool> {
         let count = self.ledger.code_count();
@@ -144,8 +152,9 @@ impl<'a> Search<'a> {
         Ok(self.ledger.code_count() > count)
     }
 
-    /// Counts `barcodes` among this picture's reads.
-    pub fn accept(&mut self, barcodes: Vec<Barcode>) {
+    /// Counts `barcodes` among this picture's reads, unless they were known before it.
+    pub fn accept(&mut self, mut barcodes: Vec<Barcode>) {
+        barcodes.retain(|barcode| !self.ledger.was_known(&barcode.corners));
         for barcode in &barcodes {
             if self.ledger.add_code(barcode.corners) {
                 self.saliency.erase(&barcode.corners);
@@ -171,7 +180,7 @@ impl<'a> Search<'a> {
     fn awaiting_retry(&self, most: usize, is_wanted: impl Fn(&Attempt) -> bool) -> Vec<Region> {
         let waiting = self.ledger.open_attempts().filter(|attempt| attempt.effort == Effort::Quick);
         let mut attempts: Vec<&Attempt> = waiting.filter(|attempt| is_wanted(attempt)).collect();
-        attempts.sort_by(|a, b| {
+        attempts.sort_unstable_by(|a, b| {
             b.is_promising.cmp(&a.is_promising).then(b.region.score.total_cmp(&a.region.score))
         });
         attempts.iter().take(most).map(|attempt| attempt.region).collect()

@@ -23,8 +23,6 @@ const MAX_GAP_SHARE: f32 = 0.25;
 /// Lines that leave a tilted code through its top can agree on a part of it, but only over a small
 /// height. This much of its length is needed where a part can pass for a symbol.
 const MIN_HEIGHT_SHARE: f32 = 0.12;
-/// Such a symbol also keeps this share of its length from the picture's edge, which may have cut it.
-const EDGE_CLEARANCE: f32 = 0.1;
 
 /// Neighbouring lines that read the same. A point is (along the line, the line's number).
 struct Run {
@@ -53,11 +51,15 @@ pub(super) fn read_linear(gray: &Plane, options: &Options) -> Vec<Barcode> {
     let ways =
         [(LineOrientation::Row, gray.width, gray.height), (LineOrientation::Column, gray.height, gray.width)];
     for (way, length, count) in ways.into_iter().filter(|&(_, length, _)| length >= MIN_LINE_PX) {
-        let (mut runs, mut reader) = (Vec::new(), MultiFormatOneDReader::new(&hints));
+        let mut runs = Vec::new();
+        // rxing gathers a DataBar's parts over lines, so each direction has a reader of its own.
+        let mut readers = [false, true].map(|is_reversed| (MultiFormatOneDReader::new(&hints), is_reversed));
         for line in (0..count).step_by(count.div_ceil(LINES)) {
             let Ok(bits) = bitmap.get_black_line(line, way) else { continue };
-            for (payload, ends) in read_line(&mut reader, &bits, line, &hints) {
-                add_to_runs(&mut runs, payload, ends.map(|along| Vec2::new(along, line as f32 + 0.5)));
+            for (reader, is_reversed) in &mut readers {
+                for (payload, ends) in read_line(reader, bits.as_ref().clone(), *is_reversed, line, &hints) {
+                    add_to_runs(&mut runs, payload, ends.map(|along| Vec2::new(along, line as f32 + 0.5)));
+                }
             }
         }
         let place = |at: Vec2| if matches!(way, LineOrientation::Row) { at } else { Vec2::new(at.y, at.x) };
@@ -67,27 +69,27 @@ pub(super) fn read_linear(gray: &Plane, options: &Options) -> Vec<Barcode> {
     barcodes
 }
 
-/// Each code on a line, read either way, with where it starts and ends.
+/// Each code on a line, with where it starts and ends.
 fn read_line(
     reader: &mut MultiFormatOneDReader,
-    bits: &BitArray,
+    mut bits: BitArray,
+    is_reversed: bool,
     line: usize,
     hints: &DecodeHints,
 ) -> Vec<(Payload, [f32; 2])> {
     let (mut codes, length) = (Vec::new(), bits.get_size());
-    for is_reversed in [false, true] {
-        let mut bits = bits.clone();
-        if is_reversed {
-            bits.reverse();
-        }
-        for _ in 0..MAX_CODES_PER_LINE {
-            let Ok(result) = reader.decode_row(line as u32, &bits, hints) else { break };
-            let xs = result.getPoints().iter().map(|point| point.x);
-            let ends = [xs.clone().fold(f32::MAX, f32::min), xs.fold(0.0, f32::max)];
-            (ends[0] as usize..(ends[1] as usize).min(length)).for_each(|bit| bits.unset(bit));
-            let ends = ends.map(|at| if is_reversed { length as f32 - at } else { at });
-            codes.extend(payload_of(&result).map(|payload| (payload, ends)));
-        }
+    if is_reversed {
+        bits.reverse();
+    }
+    for _ in 0..MAX_CODES_PER_LINE {
+        let Ok(result) = reader.decode_row(line as u32, &bits, hints) else { break };
+        // Or it would go on finding a DataBar that it remembers.
+        *reader = MultiFormatOneDReader::new(hints);
+        let xs = result.getPoints().iter().map(|point| point.x);
+        let ends = [xs.clone().fold(f32::MAX, f32::min), xs.fold(0.0, f32::max)];
+        (ends[0] as usize..(ends[1] as usize).min(length)).for_each(|bit| bits.unset(bit));
+        let ends = ends.map(|at| if is_reversed { length as f32 - at } else { at });
+        codes.extend(payload_of(&result).map(|payload| (payload, ends)));
     }
     codes
 }
@@ -114,7 +116,9 @@ impl Run {
         let (size, clearance) = (max - min, min.x.min(line_px - max.x));
         let may_be_part =
             matches!(self.payload.format, Format::Itf | Format::Ean8 | Format::UpcE | Format::Codabar);
-        let is_whole = size.y >= MIN_HEIGHT_SHARE * size.x && clearance >= EDGE_CLEARANCE * size.x;
+        // Within a character's width of the picture's edge, the symbol may have been cut.
+        let character_px = size.x / self.payload.text.len() as f32;
+        let is_whole = size.y >= MIN_HEIGHT_SHARE * size.x && clearance >= character_px;
         self.lines >= MIN_AGREEING_LINES && (is_whole || !may_be_part)
     }
 

@@ -8,7 +8,7 @@ use crate::common::{json_lines, scratch, shaderlens};
 use crate::tally::Tally;
 use crate::{Set, draw};
 
-fn scan(set: &Set, flags: &[&str]) -> Vec<Value> {
+pub fn scan(set: &Set, flags: &[&str]) -> Vec<Value> {
     let words = ["scan", "--json"].iter().chain(flags).map(OsStr::new);
     let output = shaderlens(words.chain(set.iter().map(|(path, _)| path.as_os_str())));
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::command_line::scan;
+use crate::common;
 use crate::tally::Tally;
-use crate::{common, lens, scan};
 
 /// Each set in `../shared/corpus/barcodes`, and how many of its codes may be missed.
 const MOST_MISSED: [(&str, usize); 7] = [
@@ -22,7 +23,7 @@ fn the_photo_sets_that_are_there_keep_their_reads() {
         let folder = Path::new("../shared/corpus/barcodes").join(name);
         if folder.exists() {
             let set = common::truth(&folder);
-            Tally::of(&set, &scan(&lens(), &set)).assert_misses_at_most(most_missed);
+            Tally::of(&set, &scan(&set, &[])).assert_misses_at_most(most_missed);
         }
     }
 }

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scenes import Array, Scene, barcode_modules, write_set
+import zxingcpp
+from scenes import BARCODE_FORMATS, Scene, write_set
 
 GRIDS = ["qr_code", "data_matrix", "aztec", "pdf417"]
 PLAIN_IDS = {"qr_code": "]Q1", "data_matrix": "]d1", "aztec": "]z0", "pdf417": "]L2"}
@@ -21,7 +22,6 @@ ALPHABETS = [
     "".join(map(chr, range(128))),
 ]
 CHARSETS = [
-    (2, "cp437", "Ç╬ßÿ ½"),
     (3, "latin-1", "Ã© is not é"),
     (7, "iso8859-5", "Привет"),
     (20, "shift_jis", "日本語 ｶﾅ text"),
@@ -35,7 +35,8 @@ FIELDS = [("01", GTIN), ("10", "AB-12%"), ("3103", "000750"), ("21", "7"), ("17"
 
 
 def case(name: str, given: str | bytes, expected: dict[str, object], **options: object) -> Scene:
-    modules: Array = barcode_modules(name, given, **options)
+    symbol = zxingcpp.create_barcode(given, getattr(zxingcpp.BarcodeFormat, BARCODE_FORMATS[name]), **options)
+    modules = np.array(symbol.to_image(add_quiet_zones=False))
     grey = np.pad(modules, 12, constant_values=255).repeat(3, axis=0).repeat(3, axis=1)
     return np.dstack([grey] * 3), {"expected": {"format": name, **expected}}
 

@@ -124,7 +124,7 @@ def filling(rng: Generator) -> Iterator[Scene]:
 
 def screenshot(rng: Generator) -> Iterator[Scene]:
     """A large white page with many codes of two pixels a module, then with each alone at one."""
-    names = [*COMMON_FORMATS, "pdf417", "code_39", "micro_qr_code"]
+    names = [*COMMON_FORMATS, "pdf417", "code_39"]
     for module_px, shown in [(2, names), *((1, [name]) for name in names)]:
         page, codes = blank((1280, 720), 255), []
         for index, name in enumerate(shown):

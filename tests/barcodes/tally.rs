@@ -45,8 +45,8 @@ impl Tally {
     /// The ratchet: `most_missed` only ever goes down, and no read may be wrong.
     #[track_caller]
     pub fn assert_misses_at_most(&self, most_missed: usize) {
-        assert!(self.wrong.is_empty(), "wrong reads: {:#?}", self.wrong);
-        assert!(self.missed.len() <= most_missed, "{} read, but missed: {:#?}", self.read, self.missed);
+        assert!(self.wrong.is_empty(), "wrong reads: {:?}", self.wrong);
+        assert!(self.missed.len() <= most_missed, "{} read, but missed: {:?}", self.read, self.missed);
     }
 }
 

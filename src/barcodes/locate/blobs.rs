@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use glam::Vec2;
 
+use super::maps::Place;
 use crate::barcodes::RegionKind;
 use crate::geometry::Quad;
 use crate::gpu::Pixels;
@@ -12,6 +13,8 @@ use crate::gpu::Pixels;
 const FULL: f32 = 127.0;
 /// Peaks under this are not kept for any outline: it is what paper grain and thin print reach.
 const MIN_PEAK: u8 = (0.3 * FULL) as u8;
+/// Heavy sensor noise is this like a grid, so a faint grid stops there.
+const NOISE_AS_GRID: f32 = 0.33;
 /// Fewer cells than this cannot hold the smallest symbol.
 const MIN_CELLS: usize = 6;
 
@@ -39,7 +42,7 @@ impl Outline {
             (Self::Tight, RegionKind::Linear) => Limits { peak: 0.4, share_of_peak: 0.35, turn: 26 },
             (Self::Loose, RegionKind::Linear) => Limits { peak: 0.3, share_of_peak: 0.15, turn: 40 },
             (Self::Tight, RegionKind::Matrix) => Limits { peak: 0.44, share_of_peak: 0.72, turn: u8::MAX },
-            (Self::Loose, RegionKind::Matrix) => Limits { peak: 0.38, share_of_peak: 0.55, turn: u8::MAX },
+            (Self::Loose, RegionKind::Matrix) => Limits { peak: 0.37, share_of_peak: 0.55, turn: u8::MAX },
         }
     }
 }
@@ -84,19 +87,23 @@ pub(super) struct Map {
 }
 
 impl Map {
-    pub fn new(pixels: &Pixels, cell_px: f32) -> Self {
-        let (width, height) = (pixels.size.x as usize, pixels.size.y as usize);
+    pub fn new(sheet: &Pixels, Place { origin, size }: Place, cell_px: f32) -> Self {
+        let (width, height) = (size.x as usize, size.y as usize);
+        let rows =
+            sheet.texels::<[u8; 4]>().chunks(sheet.size.x as usize).skip(origin.y as usize).take(height);
         let stride = width + 2;
         let signed = |byte: u8| (byte ^ 0x80).cast_signed();
         let mut texels = vec![Texel::default(); stride * (height + 2)];
-        for (row, read) in texels.chunks_mut(stride).skip(1).zip(pixels.texels::<[u8; 4]>().chunks(width)) {
-            for (texel, &[boxed, own, direction, weight]) in row[1..].iter_mut().zip(read) {
+        for (row, read) in texels.chunks_mut(stride).skip(1).zip(rows) {
+            for (texel, &[boxed, own, direction, weight]) in
+                row[1..].iter_mut().zip(&read[origin.x as usize..][..width])
+            {
                 *texel = Texel { boxed: signed(boxed), own: signed(own), direction, weight };
             }
         }
         let strengths: Vec<u8> = texels.iter().map(|texel| texel.boxed.unsigned_abs()).collect();
         let mut peaks = local_maxima(&strengths, stride);
-        peaks.sort_by_key(|&at| Reverse(strengths[at]));
+        peaks.sort_unstable_by_key(|&at| (Reverse(strengths[at]), at));
         Self { cell_px, stride, texels, peaks }
     }
 
@@ -141,7 +148,8 @@ impl Map {
 
     fn flood(&self, peak: usize, limits: &Limits, is_taken: &mut [bool], blob: &mut Vec<usize>) {
         let seed = self.texels[peak];
-        let floor = (f32::from(seed.boxed).abs() * limits.share_of_peak) as i32;
+        let noise = if seed.boxed < 0 { NOISE_AS_GRID * FULL } else { 0.0 };
+        let floor = (f32::from(seed.boxed).abs() * limits.share_of_peak).max(noise) as i32;
         let belongs = |texel: Texel| {
             let turn = texel.direction.wrapping_sub(seed.direction).cast_signed().unsigned_abs();
             i32::from(texel.own) * i32::from(seed.boxed.signum()) > floor && turn <= limits.turn

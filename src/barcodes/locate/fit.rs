@@ -125,7 +125,9 @@ impl Fit {
         let shape = self.kept * self.fill.powf(FILL_POWER) * aspect.powf(ASPECT_POWER);
         let likeness = peak.powf(PEAK_POWER) * self.weight * extent * shape;
         let [print, code] = GRID_LIKENESSES;
-        (self.size.min_element() >= MIN_GRID_WIDTH).then_some(((likeness - print) / (code - print)).min(1.0))
+        // The faintest keep their order, for when there is nothing better to try.
+        let score = ((likeness - print) / (code - print)).clamp(likeness / 2.0, 1.0);
+        (self.size.min_element() >= MIN_GRID_WIDTH).then_some(score)
     }
 }
 

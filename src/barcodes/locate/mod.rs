@@ -17,7 +17,7 @@ use crate::gpu::Result;
 /// The side of a map's cell, in pixels of the scale that it was made at.
 const CELL_PX: u32 = 8;
 /// Regions that score less are not worth a crop even when nothing else was found.
-const MIN_SCORE: f32 = 0.1;
+const MIN_SCORE: f32 = 0.05;
 /// Bounds the quadratic steps that follow; a picture of several hundred codes stays below it.
 const MAX_CANDIDATES: usize = 2048;
 
@@ -27,10 +27,14 @@ pub(super) struct Saliency(Vec<Map>);
 impl Saliency {
     /// Runs the passes at each scale and reads all their maps in one round trip.
     pub async fn of(frame: &Frame) -> Result<Self> {
-        let images = maps::saliency(frame);
-        let reads: Vec<_> = images.iter().map(|image| (image, image.size().y)).collect();
-        let maps = frame.gpu().start_read(&reads)?.finish().await?;
-        Ok(Self((0..).zip(&maps).map(|(level, map)| Map::new(map, (CELL_PX << level) as f32)).collect()))
+        let (image, places) = maps::saliency(frame);
+        let sheet = frame.gpu().read(&image).await?;
+        Ok(Self(
+            (0..)
+                .zip(places)
+                .map(|(scale, place)| Map::new(&sheet, place, (CELL_PX << scale) as f32))
+                .collect(),
+        ))
     }
 
     /// Takes a code that was read off the maps, so that what touches it stands alone.
@@ -54,5 +58,5 @@ impl Saliency {
 }
 
 pub(super) fn sort_best_first(regions: &mut [Region]) {
-    regions.sort_by(|a, b| b.score.total_cmp(&a.score));
+    regions.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
 }

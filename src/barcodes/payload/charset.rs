@@ -38,3 +38,14 @@ fn decode_by_table(bytes: &[u8], charset: CharacterSet) -> Option<String> {
         web_sys::TextDecoder::new_with_label_and_options(charset.get_charset_name(), &options).ok()?;
     decoder.decode_with_u8_array(bytes).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_page_437_agrees_with_rxings_table() {
+        let bytes: Vec<u8> = (0..=255).collect();
+        assert_eq!(decode(&bytes, CharacterSet::Cp437), CharacterSet::Cp437.decode(&bytes).unwrap());
+    }
+}

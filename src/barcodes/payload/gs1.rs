@@ -132,7 +132,7 @@ mod tests {
         fn encoded_and_printed_fields_parse_back(fields in prop::collection::vec(field(), 1..6)) {
             let (mut encoded, mut printed) = (String::new(), String::new());
             for (Gs1Field { ai, value }, is_fixed) in &fields {
-                encoded.extend([ai, value, if *is_fixed { "" } else { "\x1d" }]);
+                encoded.extend([ai.as_str(), value, if *is_fixed { "" } else { "\x1d" }]);
                 printed.extend(["(", ai, ")", value]);
             }
             let fields: Vec<_> = fields.into_iter().map(|(field, _)| field).collect();

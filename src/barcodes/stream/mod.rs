@@ -9,6 +9,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use self::stack::Stack;
+use super::ledger::Ledger;
 use super::{Effort, Options, Region, Scan, Search};
 use crate::filters::Frame;
 use crate::geometry::Quad;
@@ -17,6 +18,8 @@ use crate::gpu::{Result, lock};
 /// Noise lowers a code's score, so fainter regions are followed than a still picture would retry.
 const FOLLOWED_SCORE: f32 = 0.2;
 const MAX_LEADS: usize = 8;
+/// Where there is nothing else, the best few are followed whatever their score.
+const MAX_FAINT_LEADS: usize = 2;
 /// A lead outlives this many frames in which the localizer misses it.
 const MAX_MISSED_FRAMES: u32 = 5;
 /// What a lead's turns are spent on, besides adding the frame to its stack.
@@ -51,6 +54,9 @@ struct Lead {
     turns: u32,
     waited_frames: u32,
     missed_frames: u32,
+    /// Whether a retry has read its code. It then rests while the code is known, and keeps its stack for
+    /// when the tracker wants the code read again.
+    has_paid: bool,
 }
 
 impl Stream {
@@ -67,8 +73,11 @@ impl Stream {
         search.read_likely_regions().await?;
 
         let mut state = std::mem::take(&mut *lock(&self.0));
-        state.leads.retain(|lead| !search.ledger().has_read(&lead.region));
-        state.follow(search.unread(FOLLOWED_SCORE));
+        let mut regions = search.unread(FOLLOWED_SCORE);
+        if regions.is_empty() && search.ledger().code_count() == 0 && !retry_budget.is_zero() {
+            regions = search.faint_regions(MAX_FAINT_LEADS);
+        }
+        state.follow(regions, search.ledger());
         let start = Instant::now();
         for lead in state.leads.iter_mut().filter(|lead| lead.is_due()) {
             if state.debt + start.elapsed() >= retry_budget {
@@ -85,27 +94,36 @@ impl Stream {
 
 impl State {
     /// Moves each lead to this frame's region at its place, and puts the most overdue first.
-    fn follow(&mut self, mut regions: Vec<Region>) {
+    fn follow(&mut self, mut regions: Vec<Region>, ledger: &Ledger) {
+        self.leads.retain(|lead| lead.has_paid || !ledger.has_read(&lead.region));
         for lead in &mut self.leads {
             (lead.waited_frames, lead.missed_frames) = (lead.waited_frames + 1, lead.missed_frames + 1);
             let is_same = |region: &Region| {
                 region.kind == lead.region.kind && region.corners.coincides(&lead.region.corners)
             };
-            if let Some(index) = regions.iter().position(is_same) {
+            if let Some(code) = ledger.code_in(&lead.region).filter(|_| lead.has_paid) {
+                let shift = code.center() - lead.region.corners.center();
+                lead.region.corners = lead.region.corners.map(|corner| corner + shift);
+                (lead.waited_frames, lead.missed_frames) = (0, 0);
+            } else if let Some(index) = regions.iter().position(is_same) {
                 (lead.region, lead.missed_frames) = (regions.remove(index), 0);
             }
         }
         self.leads.retain(|lead| lead.missed_frames <= MAX_MISSED_FRAMES);
         self.leads.extend(regions.into_iter().map(Lead::new));
-        self.leads.sort_by(|a, b| b.region.score.total_cmp(&a.region.score));
+        self.rank(|lead| lead.region.score);
         self.leads.truncate(MAX_LEADS);
-        self.leads.sort_by(|a, b| b.urgency().total_cmp(&a.urgency()));
+        self.rank(Lead::urgency);
+    }
+
+    fn rank(&mut self, by: fn(&Lead) -> f32) {
+        self.leads.sort_unstable_by(|a, b| by(b).total_cmp(&by(a)));
     }
 }
 
 impl Lead {
     fn new(region: Region) -> Self {
-        Self { region, stack: None, turns: 0, waited_frames: 1, missed_frames: 0 }
+        Self { region, stack: None, turns: 0, waited_frames: 1, missed_frames: 0, has_paid: false }
     }
 
     fn is_due(&self) -> bool {
@@ -130,7 +148,7 @@ impl Lead {
         }
         // What has worked is tried first when the code has to be read again.
         if search.ledger().code_count() > count {
-            self.turns = (self.turns - 1) % TURNS.len() as u32;
+            (self.turns, self.has_paid) = ((self.turns - 1) % TURNS.len() as u32, true);
         }
         Ok(())
     }
