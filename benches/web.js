@@ -9,6 +9,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { launchChromium, serveSite } from "../tests/browser/site.js";
 
+const WARM_UP_MS = 3000;
 const SCANNING_MS = 8000;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -73,13 +74,12 @@ async function detect(page, folder) {
   console.table(Object.fromEntries(rows));
 }
 
-/** All of the main thread's CPU time, the browser's own style and paint included, per video frame. */
+/** The product's page: all of its main thread's CPU time, style and paint included, per video frame. */
 async function mainThread(page) {
-  await page.evaluate(async () => {
-    await import("shaderlens/element");
-    document.body.innerHTML = '<shader-lens backend="webgl2"></shader-lens>';
-    await new Promise((resolve) => document.body.firstChild.addEventListener("enter", resolve));
-  });
+  await page.goto(new URL("/app/?backend=webgl2", page.url()).href);
+  await page.getByRole("button", { name: "Start camera" }).click();
+  await page.locator(".codes bdi").first().waitFor();
+  await page.waitForTimeout(WARM_UP_MS);
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const frames = await page.locator("video").evaluate(async (video, durationMs) => {
@@ -93,7 +93,7 @@ async function mainThread(page) {
   const perFrame = (name) =>
     Number(((1000 * metrics.find((metric) => metric.name === name).value) / frames).toFixed(2));
   console.table({
-    "<shader-lens>": { frames, scriptMs: perFrame("ScriptDuration"), allMs: perFrame("TaskDuration") },
+    page: { frames, scriptMs: perFrame("ScriptDuration"), allMs: perFrame("TaskDuration") },
   });
 }
 

@@ -3,10 +3,12 @@
 use std::sync::atomic::Ordering;
 
 use glam::UVec2;
-use js_sys::Promise;
+use js_sys::{Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{ImageBitmap, MessageChannel, OffscreenCanvas, VideoFrame};
+use web_sys::{
+    ImageBitmap, ImageData, MessageChannel, OffscreenCanvas, OffscreenCanvasRenderingContext2d, VideoFrame,
+};
 
 use super::image::State;
 use super::meter::in_wgpu;
@@ -14,18 +16,24 @@ use super::pass::Work;
 use super::pool::{Writer, extent};
 use super::program::Program;
 use super::readback::Identity;
-use super::{Backend, Error, Format, Gpu, Image, Result};
+use super::{Backend, Error, Format, Gpu, Image, Layout, Picture, Result};
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = setTimeout)]
     fn set_timeout(callback: &JsValue, delay_ms: u32);
+
+    /// The one call of WebGL2 that is made around wgpu.
+    type WebGl2;
+    #[wasm_bindgen(method, js_name = getError)]
+    fn get_error(context: &WebGl2) -> u32;
 }
 
 /// The canvas that WebGL2 needs for a device, and that previews are drawn on.
 pub(super) struct Canvas {
     element: OffscreenCanvas,
     surface: wgpu::Surface<'static>,
+    webgl2: Option<WebGl2>,
 }
 
 /// A picture that the browser holds. The caller closes it.
@@ -35,6 +43,8 @@ pub enum External {
     Bitmap(ImageBitmap),
     /// A video frame.
     Frame(VideoFrame),
+    /// Raw RGBA bytes.
+    Pixels(ImageData),
 }
 
 impl External {
@@ -43,7 +53,34 @@ impl External {
         match self {
             Self::Bitmap(bitmap) => UVec2::new(bitmap.width(), bitmap.height()),
             Self::Frame(frame) => UVec2::new(frame.display_width(), frame.display_height()),
+            Self::Pixels(pixels) => UVec2::new(pixels.width(), pixels.height()),
         }
+    }
+
+    /// For `createImageBitmap`, which takes all of them; only web-sys tells them apart.
+    pub(crate) fn drawable(&self) -> &ImageBitmap {
+        match self {
+            Self::Bitmap(bitmap) => bitmap,
+            Self::Frame(frame) => frame.unchecked_ref(),
+            Self::Pixels(pixels) => pixels.unchecked_ref(),
+        }
+    }
+
+    /// The RGBA bytes of `count` rows from `top`, by way of a 2D canvas.
+    pub(crate) fn rows(&self, top: u32, count: u32) -> Result<Vec<u8>> {
+        let read = |width: u32| {
+            let options = Object::new();
+            Reflect::set(&options, &"willReadFrequently".into(), &true.into())?;
+            let context =
+                OffscreenCanvas::new(width, count)?.get_context_with_context_options("2d", &options)?;
+            let context: OffscreenCanvasRenderingContext2d = context.ok_or("no 2D canvas")?.unchecked_into();
+            match self {
+                Self::Pixels(pixels) => context.put_image_data(pixels, 0.0, -f64::from(top))?,
+                _ => context.draw_image_with_image_bitmap(self.drawable(), 0.0, -f64::from(top))?,
+            }
+            context.get_image_data(0.0, 0.0, width.into(), count.into())
+        };
+        Ok(read(self.size().x).map_err(refused)?.data().0)
     }
 }
 
@@ -69,7 +106,9 @@ pub(super) async fn open(backends: wgpu::Backends) -> Result<Gpu> {
     let on_lost =
         Closure::<dyn Fn()>::new(move || health.lost.store(true, Ordering::Relaxed)).into_js_value();
     element.add_event_listener_with_callback("webglcontextlost", on_lost.unchecked_ref()).map_err(refused)?;
-    gpu.canvas().get_or_init(|| Canvas { element, surface });
+    // A canvas keeps its first kind of context, so on WebGPU this gives none.
+    let webgl2 = element.get_context("webgl2").ok().flatten().map(JsCast::unchecked_into);
+    gpu.canvas().get_or_init(|| Canvas { element, surface, webgl2 });
     gpu.self_test().await?;
     Ok(gpu)
 }
@@ -120,6 +159,7 @@ impl Gpu {
         let source = match picture.clone() {
             External::Bitmap(bitmap) => wgpu::ExternalImageSource::ImageBitmap(bitmap),
             External::Frame(frame) => wgpu::ExternalImageSource::VideoFrame(frame),
+            External::Pixels(pixels) => wgpu::ExternalImageSource::ImageData(pixels),
         };
         let source =
             wgpu::CopyExternalImageSourceInfo { source, origin: wgpu::Origin2d::ZERO, flip_y: false };
@@ -130,6 +170,13 @@ impl Gpu {
             // WebGL2 makes the copy only at a submit.
             self.queue().submit([]);
         });
+        // WebKitGTK refuses bitmaps from another thread. wgpu does not look, and the pooled texture
+        // would still show the picture before.
+        let webgl2 = self.canvas().get().and_then(|canvas| canvas.webgl2.as_ref());
+        if webgl2.is_some_and(|context| in_wgpu(|| context.get_error()) != 0) {
+            drop(texture);
+            return self.upload(&Picture::new(size.x, size.y, Layout::Rgba, &picture.rows(0, size.y)?)?);
+        }
         Ok(Image::new(size, Format::Rgba8, State::Resident(texture)))
     }
 

@@ -1,13 +1,9 @@
 //! Pictures that the browser holds, as a lens's [`Source`].
 
 use glam::UVec2;
-use js_sys::{Object, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    ImageBitmap, ImageBitmapOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d, PremultiplyAlpha,
-    ResizeQuality, WorkerGlobalScope,
-};
+use web_sys::{ImageBitmap, ImageBitmapOptions, PremultiplyAlpha, ResizeQuality, WorkerGlobalScope};
 
 use crate::filters::Plane;
 use crate::gpu::{self, External, Gpu, Image, Layout, refused};
@@ -19,13 +15,14 @@ const BAND_PIXELS: u32 = 1 << 22;
 #[wasm_bindgen]
 extern "C" {
     /// A picture from JavaScript, which also closes it.
-    #[wasm_bindgen(typescript_type = "ImageBitmap | VideoFrame")]
+    #[wasm_bindgen(typescript_type = "ImageBitmap | ImageData | VideoFrame")]
     pub type Picture;
 }
 
 impl From<Picture> for External {
     fn from(picture: Picture) -> Self {
-        picture.dyn_into().map_or_else(|frame| Self::Frame(frame.unchecked_into()), Self::Bitmap)
+        let still = picture.dyn_into().map(Self::Bitmap).or_else(|other| other.dyn_into().map(Self::Pixels));
+        still.unwrap_or_else(|frame| Self::Frame(frame.unchecked_into()))
     }
 }
 
@@ -49,14 +46,6 @@ pub(super) struct Held {
 }
 
 impl Held {
-    /// The DOM takes a video frame wherever it takes a bitmap; only web-sys tells them apart.
-    fn drawable(&self) -> &ImageBitmap {
-        match &self.picture {
-            External::Bitmap(bitmap) => bitmap,
-            External::Frame(frame) => frame.unchecked_ref(),
-        }
-    }
-
     /// WebGL2 copies only whole pictures, so the browser cuts and shrinks.
     async fn cut(&self, part: Part) -> Result<ImageBitmap, JsValue> {
         let options = ImageBitmapOptions::new();
@@ -68,7 +57,7 @@ impl Held {
         let cutting = js_sys::global()
             .unchecked_into::<WorkerGlobalScope>()
             .create_image_bitmap_with_image_bitmap_and_a_sx_and_a_sy_and_a_sw_and_a_sh_and_a_options(
-                self.drawable(),
+                self.picture.drawable(),
                 origin.x,
                 origin.y,
                 size.x,
@@ -76,18 +65,6 @@ impl Held {
                 &options,
             )?;
         Ok(JsFuture::from(cutting).await?.unchecked_into())
-    }
-
-    /// The RGBA bytes of the band of `size` that starts at row `top`.
-    fn band(&self, top: u32, size: UVec2) -> Result<Vec<u8>, JsValue> {
-        let options = Object::new();
-        Reflect::set(&options, &"willReadFrequently".into(), &true.into())?;
-        let context: OffscreenCanvasRenderingContext2d = OffscreenCanvas::new(size.x, size.y)?
-            .get_context_with_context_options("2d", &options)?
-            .ok_or("no 2D canvas")?
-            .unchecked_into();
-        context.draw_image_with_image_bitmap(self.drawable(), 0.0, -f64::from(top))?;
-        Ok(context.get_image_data(0.0, 0.0, size.x.into(), size.y.into())?.data().0)
     }
 }
 
@@ -116,7 +93,7 @@ impl Source for Held {
         let mut levels = Vec::with_capacity((width * height) as usize);
         for top in (0..height).step_by(band_rows as usize) {
             let rows = band_rows.min(height - top);
-            let rgba = self.band(top, UVec2::new(width, rows)).map_err(refused)?;
+            let rgba = self.picture.rows(top, rows)?;
             levels.extend(gpu::Picture::new(width, rows, Layout::Rgba, &rgba)?.gray()?.levels);
         }
         Ok(Plane { width: width as usize, height: height as usize, levels })

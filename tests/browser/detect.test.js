@@ -15,9 +15,16 @@ async function openLens(t, options) {
   const kit = await page.evaluateHandle(async (options) => {
     const { Lens } = await import("shaderlens");
     const file = async (/** @type {string} */ name) => (await fetch(`/fixtures/lens/${name}`)).blob();
-    return { lens: await Lens.create(options), file };
+    const pixelsOf = async (/** @type {string} */ name) => {
+      const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+        new OffscreenCanvas(640, 480).getContext("2d")
+      );
+      context.drawImage(await createImageBitmap(await file(name)), 0, 0);
+      return context.getImageData(0, 0, 640, 480);
+    };
+    return { lens: await Lens.create(options), file, pixelsOf };
   }, options);
-  return { kit, downloads };
+  return { page, kit, downloads };
 }
 
 for (const backend of BACKENDS) {
@@ -38,14 +45,9 @@ for (const backend of BACKENDS) {
 
     for (const name of ["turned.jpg", "black-on-clear.png"]) {
       await t.test(`places codes in ${name} as an image, a bitmap or raw pixels too`, async () => {
-        const results = await kit.evaluate(async ({ lens, file }, name) => {
+        const results = await kit.evaluate(async ({ lens, file, pixelsOf }, name) => {
           const image = Object.assign(new Image(), { src: `/fixtures/lens/${name}` });
-          const bitmap = await createImageBitmap(await file(name));
-          const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-            new OffscreenCanvas(640, 480).getContext("2d")
-          );
-          context.drawImage(bitmap, 0, 0);
-          const sources = [image, bitmap, context.getImageData(0, 0, 640, 480)];
+          const sources = [image, await createImageBitmap(await file(name)), await pixelsOf(name)];
           return Promise.all(sources.map((source) => lens.detect(source, { barcodes: true })));
         }, name);
         for (const { barcodes } of results) assertFound(barcodes, TRUTH.barcodes);
@@ -95,11 +97,12 @@ for (const backend of BACKENDS) {
 
 test("without a GPU barcodes are still read, and markers are refused", async (t) => {
   const { kit } = await openLens(t, { backend: "cpu" });
-  const { result, refusal } = await kit.evaluate(async ({ lens, file }) => ({
+  const { result, raw, refusal } = await kit.evaluate(async ({ lens, file, pixelsOf }) => ({
     refusal: await lens.configure({ markers: true }).catch((error) => error.name),
     result: await lens.detect(await file("black-on-clear.png")),
+    raw: await lens.detect(await pixelsOf("scene.png")),
   }));
-  assert.deepEqual([result.backend, refusal], ["cpu", "NotSupportedError"]);
+  assert.deepEqual([result.backend, raw.barcodes.length, refusal], ["cpu", 2, "NotSupportedError"]);
   assert.deepEqual(
     result.barcodes.map(({ text }) => text).sort(),
     TRUTH.barcodes.map((code) => "text" in code && code.text).sort(),
@@ -117,6 +120,22 @@ test("auto passes over a WebGPU that draws black", async (t) => {
   });
   const backend = await page.evaluate(async () => (await (await import("shaderlens")).Lens.create()).backend);
   assert.equal(backend, "webgl2");
+});
+
+test("an upload that WebGL refuses without throwing does not bring back the picture before", async (t) => {
+  const { page, kit } = await openLens(t, { backend: "webgl2" });
+  await kit.evaluate(async ({ lens, file }) => lens.detect(await file("scene.png")));
+  await page.workers()[0]?.evaluate(() => {
+    const upload = WebGL2RenderingContext.prototype.texSubImage2D;
+    /** @this {WebGL2RenderingContext} @param {unknown[]} args */
+    WebGL2RenderingContext.prototype.texSubImage2D = function (...args) {
+      Reflect.apply(upload, this, args.at(-1) instanceof ImageBitmap ? args.with(1, -1) : args);
+    };
+  });
+  const [blank, scene] = await kit.evaluate(({ lens, file }) =>
+    Promise.all(["blank.png", "scene.png"].map(async (name) => lens.detect(await file(name)))),
+  );
+  assert.deepEqual([blank?.barcodes.length, scene?.barcodes.length], [0, 2]);
 });
 
 test("awkward input", async (t) => {

@@ -19,6 +19,8 @@ const JOBS = {
   lines: HAS_GPU,
 };
 
+/** @type {{ close(): void }[]} */
+const opened = [];
 const file = async (/** @type {string} */ name) => (await fetch(`/fixtures/lens/${name}`)).blob();
 /** @param {{ barcodes: { text: string }[], markers?: { id: number }[] }} found */
 const names = ({ barcodes, markers = [] }) =>
@@ -33,6 +35,10 @@ async function check(name, expected, attempt) {
   const timeout = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS, "no answer"));
   const outcome = `${await Promise.race([attempt().catch((error) => error), timeout])}`;
   console.log(outcome === expected ? `PASS ${name}` : `FAIL ${name}: ${outcome}`);
+  // WebKitGTK gives WebGL to one worker at a time, so each check's workers must be gone.
+  for (const open of opened.splice(0)) open.close();
+  document.body.replaceChildren();
+  await new Promise((resolve) => setTimeout(resolve, 1000));
 }
 
 /**
@@ -52,6 +58,7 @@ async function fakeCamera(navigator) {
 
 await check("the default lens reads every kind of picture", BACKEND, async () => {
   const lens = await Lens.create(JOBS);
+  opened.push(lens);
   console.log(`NOTE ${navigator.userAgent} ${JSON.stringify(await lens.selfTest())}`);
   const sources = {
     file: await file("scene.png"),
@@ -62,17 +69,13 @@ await check("the default lens reads every kind of picture", BACKEND, async () =>
   };
   const misses = [];
   for (const [kind, source] of Object.entries(sources)) {
+    // A texture that an upload failed to change would otherwise pass.
+    await lens.detect(await file("blank.png"));
     const result = await lens.detect(source);
     if (names(result) !== EVERYTHING || result.width !== 640)
       misses.push(`${kind} ${result.width} ${names(result)}`);
   }
-  lens.close();
   return [lens.backend, ...misses];
-});
-
-await check("BarcodeDetector reads codes", CODES, async () => {
-  const codes = await new BarcodeDetector().detect(await file("scene.png"));
-  return names({ barcodes: codes.map(({ rawValue }) => ({ text: rawValue })) });
 });
 
 await check("<shader-lens> scans a camera", EVERYTHING, async () => {
@@ -107,6 +110,7 @@ if (HAS_GPU) {
     /** @type {typeof import("shaderlens/filters")} */
     const { Filters } = await load("filters");
     const filters = await Filters.create();
+    opened.push(filters);
     const orange = new ImageData(new Uint8ClampedArray([200, 100, 50, 255]), 1);
     const context = new OffscreenCanvas(1, 1).getContext("2d");
     context?.drawImage(await filters.render(orange, "gray"), 0, 0);
@@ -117,10 +121,17 @@ if (HAS_GPU) {
     /** @type {typeof import("shaderlens/synth")} */
     const { OfflineSynth } = await load("synth");
     const synth = await OfflineSynth.create();
+    opened.push(synth);
     await synth.play({ patch: "sine", frequency: 440 });
     const left = (await synth.render(1)).filter((_, index) => index % 2 === 0);
     return left.filter((sample, index) => sample > 0 && Number(left[index - 1]) <= 0).length;
   });
 }
+
+// Last, since its worker stays.
+await check("BarcodeDetector reads codes", CODES, async () => {
+  const codes = await new BarcodeDetector().detect(await file("scene.png"));
+  return names({ barcodes: codes.map(({ rawValue }) => ({ text: rawValue })) });
+});
 
 console.log("DONE");

@@ -11,7 +11,7 @@ import "../browser/scene.js";
 import { serveSite } from "../browser/site.js";
 import { emptyFolder } from "../package/consumer.js";
 
-const TIMEOUT_MS = 300_000;
+const TIMEOUT_MS = 120_000;
 const FIREFOX_SETTINGS = {
   "devtools.console.stdout.content": true,
   "media.autoplay.default": 0,
@@ -63,7 +63,7 @@ for (const { name, backend, command } of BROWSERS) {
       stdio: ["ignore", "pipe", "ignore"],
     });
     const [failures, closed] = [/** @type {string[]} */ ([]), once(browser, "close")];
-    const quit = () => process.kill(-Number(browser.pid));
+    const quit = () => process.kill(-Number(browser.pid), "SIGKILL");
     const timeout = setTimeout(quit, TIMEOUT_MS);
     let isDone = false;
     for await (const line of createInterface(browser.stdout)) {

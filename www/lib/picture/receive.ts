@@ -1,4 +1,5 @@
 /** The worker's side of a picture's way from the page; `send.ts` is the other. */
+import { borrow } from "./loan.js";
 import { type Snapshot, toBitmap, unreadable } from "./snapshot.js";
 
 /** Enough to reach the size of a JPEG past its previews and depth maps. */
@@ -29,10 +30,11 @@ async function emptyBitmap(): Promise<ImageBitmap> {
  * @param checkHeader throws if a file's first bytes announce too large a picture
  */
 export async function receive<Answer>(
-  { picture, opaque = false }: Snapshot,
+  { picture, loan, opaque = false }: Snapshot,
   checkHeader: (head: Uint8Array) => void,
-  work: (picture: ImageBitmap | VideoFrame, opaque: boolean) => Promise<Answer>,
+  work: (picture: ImageBitmap | ImageData | VideoFrame, opaque: boolean) => Promise<Answer>,
 ): Promise<Answer> {
+  if (loan) return borrow(loan, (pixels) => work(pixels, opaque));
   if (!(picture instanceof Blob))
     return using(picture ?? (await emptyBitmap()), (held) => work(held, opaque));
   const head = new Uint8Array(await picture.slice(0, HEAD_BYTES).arrayBuffer());

@@ -36,7 +36,8 @@ export async function send<Worker extends Receiver, Answer>(
         taken.picture = await toBitmap(taken.picture as VideoFrame);
         held.push(taken.picture);
       }
-      return await call(await worker, transfer(taken, held.slice(-1)));
+      const moved = taken.loan ? [taken.loan.bytes.buffer, taken.loan.lender] : held.slice(-1);
+      return await call(await worker, transfer(taken, moved));
     } catch (error) {
       throw explainTaint(error as Error);
     } finally {

@@ -1,9 +1,12 @@
 /** Turns anything that `createImageBitmap` takes into something that can go to a worker. */
+import { type Loan, lend } from "./loan.js";
 import { frameOf } from "./video-frames.js";
 
 export interface Snapshot {
   /** Files are decoded in the worker. A source without pixels has no picture. */
   picture?: ImageBitmap | VideoFrame | Blob;
+  /** Raw pixels come this way instead. */
+  loan?: Loan;
   /** Whether it is known to have no transparency, which saves a pass over every pixel. */
   opaque?: boolean;
 }
@@ -75,7 +78,9 @@ export async function snapshot(source: ImageBitmapSource, checkSize: SizeCheck):
     }
     case "ImageData": {
       const pixels = source as ImageData;
-      return { opaque: pixels.data.length > 0 && isOpaque(pixels), picture: await toBitmap(pixels) };
+      if (pixels.data.length === 0) throw unreadable("The pixels have been transferred away.");
+      const [opaque, loan] = [isOpaque(pixels), lend(pixels)];
+      return loan ? { loan, opaque } : { picture: await toBitmap(pixels), opaque };
     }
     default: {
       const canvas = Object(source) as OffscreenCanvas;

@@ -1,0 +1,44 @@
+/**
+ * Raw pixels go to a worker in a buffer that comes back for the next picture. Touching 8 MB of fresh
+ * memory costs more than copying and uploading it together.
+ */
+
+/** A 4K frame. A larger buffer is not worth keeping. */
+const MAX_BYTES = 4 * 4096 * 2160;
+
+export interface Loan {
+  /** Not an `ImageData`, which is copied even when its buffer is transferred. */
+  bytes: Uint8ClampedArray<ArrayBuffer>;
+  width: number;
+  /** Where the buffer goes back. */
+  lender: MessagePort;
+}
+
+let spare: ArrayBuffer | undefined;
+
+/** A copy of `pixels` to transfer, if they are ordinary and not too many. */
+export function lend({ data, width, colorSpace = "srgb" }: ImageData): Loan | undefined {
+  if (data.BYTES_PER_ELEMENT !== 1 || colorSpace !== "srgb" || data.length > MAX_BYTES) return undefined;
+  const copy = new Uint8ClampedArray(
+    spare?.byteLength === data.length ? spare : new ArrayBuffer(data.length),
+  );
+  spare = undefined;
+  copy.set(data);
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = ({ data: buffer }) => {
+    spare = buffer;
+    port1.close();
+  };
+  return { bytes: copy, width, lender: port2 };
+}
+
+export async function borrow<Answer>(
+  { bytes, width, lender }: Loan,
+  work: (pixels: ImageData) => Promise<Answer>,
+): Promise<Answer> {
+  try {
+    return await work(new ImageData(bytes, width));
+  } finally {
+    lender.postMessage(bytes.buffer, [bytes.buffer]);
+  }
+}
