@@ -110,7 +110,9 @@ impl Sheet {
 /// Shelf packing, tallest first.
 fn pack(crops: &[Crop]) -> Vec<Sheet> {
     let mut order: Vec<usize> = (0..crops.len()).collect();
-    order.sort_by_key(|&index| (crops[index].level, std::cmp::Reverse(crops[index].texels().y)));
+    order.sort_unstable_by_key(|&index| {
+        (crops[index].level, std::cmp::Reverse(crops[index].texels().y), index)
+    });
     let mut sheets = Vec::new();
     for group in order.chunk_by(|&a, &b| crops[a].level == crops[b].level) {
         let widest = group.iter().map(|&index| crops[index].texels().x).fold(MIN_WIDTH_TEXELS, u32::max);

@@ -81,6 +81,9 @@ impl Pool {
         let key = (size, format, writer);
         self.textures.reuse(&key, self.submissions).unwrap_or_else(|| {
             use wgpu::TextureUsages as Usage;
+            // Browsers upload pictures by drawing them; Mesa's desktop OpenGL cannot draw to a float table.
+            let is_drawn = writer == Writer::Pass || format == Format::Rgba8;
+            let drawn = if is_drawn { Usage::RENDER_ATTACHMENT } else { Usage::empty() };
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("shaderlens image"),
                 size: extent(size),
@@ -88,7 +91,7 @@ impl Pool {
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
                 format: format.texture(),
-                usage: Usage::TEXTURE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::COPY_DST,
+                usage: Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST | drawn,
                 view_formats: &[],
                 texture_binding_view_dimension: None,
             };

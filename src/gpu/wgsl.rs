@@ -60,6 +60,10 @@ fn entry_points(program: &Program) -> String {
             for (index, before) in (1..program.stages.len()).zip(&program.stages) {
                 color = format!("{}({})", in_stage("pixel", index), as_stored(&color, before.format));
             }
+            // GPUs round to bytes differently, and a fused result must equal a stored one on all of them.
+            if program.format.scalar() == Scalar::Unorm8 {
+                color = format!("stored_as_bytes({color})");
+            }
             format!(
                 "{FULL_SCREEN}@fragment fn fragment(@builtin(position) at: vec4f) -> @location(0) Texel {{ return {color}; }}\n"
             )

@@ -13,6 +13,7 @@ use crate::tracking::Sighting;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(untagged)]
+#[cfg_attr(feature = "markers", allow(clippy::large_enum_variant, reason = "events are rare"))]
 pub enum Tracked {
     /// A barcode.
     #[cfg(feature = "barcodes")]

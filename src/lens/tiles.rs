@@ -10,6 +10,8 @@ const MAX_WHOLE_PIXELS: u64 = 25_000_000;
 const TILE_SIDE: u32 = 4096;
 /// Tiles overlap by this share of their side. What is wider than that is large enough for the overview.
 const OVERLAP_DIVISOR: u32 = 8;
+/// An outline with less than this share of another's area is only a piece of the same code.
+const WHOLE_SHARE: f32 = 0.85;
 
 /// A rectangle of a picture, reduced by a whole factor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,13 +81,17 @@ impl Detection {
     }
 }
 
-fn merge<T>(known: &mut Vec<T>, found: Vec<T>, part: Part, corners: impl Fn(&mut T) -> &mut Quad) {
+fn merge<T>(known: &mut Vec<T>, mut found: Vec<T>, part: Part, corners: impl Fn(&mut T) -> &mut Quad) {
+    let place = |item: &mut T| {
+        *corners(item) = corners(item).map(|corner| part.place(corner));
+        *corners(item)
+    };
+    let placed: Vec<Quad> = found.iter_mut().map(place).collect();
+    // A tile can read a large code from part of its bars' height.
+    let is_piece_of =
+        |piece: &Quad, whole: &Quad| whole.coincides(piece) && piece.area() < WHOLE_SHARE * whole.area();
+    known.retain_mut(|item| !placed.iter().any(|whole| is_piece_of(corners(item), whole)));
     let taken: Vec<Quad> = known.iter_mut().map(|item| *corners(item)).collect();
-    for mut item in found {
-        let placed = corners(&mut item).map(|corner| part.place(corner));
-        *corners(&mut item) = placed;
-        if !taken.iter().any(|quad| quad.coincides(&placed)) {
-            known.push(item);
-        }
-    }
+    found.retain_mut(|item| !taken.iter().any(|quad| quad.coincides(corners(item))));
+    known.append(&mut found);
 }

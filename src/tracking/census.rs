@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Vec2};
 
-use super::tracker::NEAR;
-use super::{Sighting, Track, Tracker, median, pair_up};
+use super::fit::{pair_up, similarity};
+use super::{Sighting, Track, Tracker};
 
 /// Many aisles' worth. Past it, the objects that were counted first are forgotten.
 const MAX_OBJECTS: usize = 20_000;
@@ -50,12 +50,15 @@ impl<T: Sighting> Census<T> {
 
     /// Takes in the frame that `tracker` has observed, and returns the objects that are new to the count.
     pub fn count(&mut self, tracker: &Tracker<T>) -> Vec<T> {
-        self.correct_drift(tracker);
-        let strangers: Vec<_> = tracker.visible().filter(|track| self.index_of(track).is_none()).collect();
-        if let Some((map, shift)) = self.find_lost_map(&strangers) {
-            self.join(map, shift);
+        let is_placed =
+            |track: &&Track<T>| self.index_of(track).is_some_and(|i| self.objects[i].map == self.map);
+        let unplaced: Vec<_> = tracker.visible().filter(|track| !is_placed(track)).collect();
+        if let Some((map, motion)) = self.find_lost_map(&unplaced) {
+            self.join(map, motion);
         }
+        self.correct_drift(tracker);
 
+        let strangers: Vec<_> = tracker.visible().filter(|track| self.index_of(track).is_none()).collect();
         let in_sight: Vec<_> = tracker.visible().map(|track| Some(track.id())).collect();
         let distance = |stranger: usize, index: usize| {
             let (object, track) = (&self.objects[index], strangers[stranger]);
@@ -82,51 +85,48 @@ impl<T: Sighting> Census<T> {
 
     /// Counted objects in sight show how far the camera's measured motion is off.
     fn correct_drift(&mut self, tracker: &Tracker<T>) {
-        let counted: Vec<_> =
-            tracker.visible().filter_map(|track| Some((self.index_of(track)?, track))).collect();
-        let anchors = || counted.iter().filter(|(_, track)| !track.has_jumped);
-        if let Some(map) = anchors().map(|&(index, _)| self.objects[index].map).min() {
-            let on_map =
-                anchors().map(|&(index, track)| (&self.objects[index], track)).filter(|(o, _)| o.map == map);
-            self.join(
-                map,
-                median(on_map.map(|(object, track)| center(track) - object.center)).unwrap_or_default(),
-            );
-        }
-        for &(index, track) in &counted {
-            let is_here = |object: &Counted<T>| object.distance_to(track, Vec2::ZERO).is_some();
-            // A jump onto another counted object was a jump to an identical product.
-            if track.has_jumped && self.objects.iter().any(is_here) {
+        let counted = tracker.visible().filter_map(|track| Some((self.index_of(track)?, track)));
+        let anchors: Vec<_> = counted.filter(|&(index, _)| self.objects[index].map == self.map).collect();
+        let pairs = anchors.iter().map(|&(index, track)| (&self.objects[index], track));
+        self.join(self.map, alignment(pairs.collect(), Vec2::ZERO));
+        for (index, track) in anchors {
+            let is_here = |object: &Counted<T>| {
+                object.map == self.map && object.distance_to(track, Vec2::ZERO).is_some()
+            };
+            // A track that lies on another counted object has slipped onto an identical product.
+            if !is_here(&self.objects[index]) && self.objects.iter().any(is_here) {
                 self.objects[index].track_id = None;
             } else {
-                (self.objects[index].center, self.objects[index].map) = (center(track), self.map);
+                self.objects[index].center = center(track);
             }
         }
     }
 
-    /// The lost map, and its shift, that fits most of `strangers`. Identical products fit anywhere
-    /// along their row, so two different codes must agree.
-    fn find_lost_map(&self, strangers: &[&Track<T>]) -> Option<(u64, Vec2)> {
+    /// The lost map that fits most of `tracks`, and the motion that lays it over them. Identical
+    /// products fit anywhere along their row, so two different codes must agree.
+    fn find_lost_map(&self, tracks: &[&Track<T>]) -> Option<(u64, Affine2)> {
         let mut candidates: Vec<(_, Vec<_>)> =
-            strangers.iter().map(|&t| (t, self.lost_like(t).collect())).collect();
-        candidates.sort_by_key(|(_, objects)| objects.len());
+            tracks.iter().map(|&t| (t, self.lost_like(t).collect())).collect();
+        candidates.sort_unstable_by_key(|(_, objects)| objects.len());
         let guesses =
             candidates.iter().flat_map(|(t, objects)| objects.iter().map(|o| (o.map, center(t) - o.center)));
         let support = |(map, shift): (u64, Vec2)| {
             let fits =
                 |track, object: &Counted<T>| object.map == map && object.distance_to(track, shift).is_some();
-            let fitting =
-                candidates.iter().filter(|(track, objects)| objects.iter().any(|object| fits(track, object)));
-            let fitting: Vec<&T> = fitting.map(|(track, _)| track.sighting()).collect();
-            fitting.iter().any(|other| !other.reads_as(fitting[0])).then_some((fitting.len(), (map, shift)))
+            let pairs = candidates
+                .iter()
+                .filter_map(|(t, objects)| Some((*objects.iter().find(|o| fits(t, o))?, *t)));
+            let pairs: Vec<_> = pairs.collect();
+            let differ = pairs.iter().any(|(object, _)| !object.sighting.reads_as(&pairs[0].0.sighting));
+            differ.then(|| (pairs.len(), (map, alignment(pairs, shift))))
         };
         guesses.take(MAX_GUESSES).filter_map(support).max_by_key(|&(count, _)| count).map(|(_, place)| place)
     }
 
-    /// Shifts the objects of `map`, and puts them on the present one.
-    fn join(&mut self, map: u64, shift: Vec2) {
+    /// Moves the objects of `map`, and puts them on the present one.
+    fn join(&mut self, map: u64, motion: Affine2) {
         for object in self.objects.iter_mut().filter(|object| object.map == map) {
-            (object.center, object.map) = (object.center + shift, self.map);
+            (object.center, object.map) = (motion.transform_point2(object.center), self.map);
         }
     }
 
@@ -145,9 +145,19 @@ impl<T: Sighting> Counted<T> {
     /// How far `track` is from this object moved by `shift`, if it can be this object.
     fn distance_to(&self, track: &Track<T>, shift: Vec2) -> Option<f32> {
         let distance = center(track).distance(self.center + shift);
-        let is_near = distance <= NEAR * track.sighting().corners().size().max_element();
+        // With their quiet zones and packages, two codes lie further apart than this.
+        let is_near = distance <= track.sighting().corners().area().sqrt();
         (is_near && self.sighting.reads_as(track.sighting())).then_some(distance)
     }
+}
+
+/// The motion that lays objects over their tracks, from those pairs that agree with `shift`. It turns and
+/// zooms too: a small error in either misplaces what lies far outside the frame.
+fn alignment<T: Sighting>(mut pairs: Vec<(&Counted<T>, &Track<T>)>, shift: Vec2) -> Affine2 {
+    pairs.retain(|(object, track)| object.distance_to(track, shift).is_some());
+    let moves: Vec<_> = pairs.iter().map(|(object, track)| (object.center, center(track))).collect();
+    let code_px = pairs.first().map_or(0.0, |(_, track)| track.sighting().corners().size().min_element());
+    similarity(&moves, code_px).unwrap_or(Affine2::from_translation(shift))
 }
 
 fn center<T: Sighting>(track: &Track<T>) -> Vec2 {

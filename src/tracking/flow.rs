@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine2, IVec2, Mat2, Vec2};
 
-use super::{Thumbnail, median};
+use super::Thumbnail;
+use super::fit::{median, similarity};
 use crate::filters::Plane;
 use crate::geometry::Quad;
 
@@ -41,14 +42,23 @@ impl<'a> Flow<'a> {
     /// in size.
     pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, expected: Vec2) -> Option<Self> {
         let mut flow = (from.frame_size == to.frame_size).then_some(Self { from, to, camera: None })?;
-        let (size, top) = (from.frame_size.as_vec2(), from.levels.len() - 1);
-        let expected = expected / from.scale_of(top);
-        let shift = best_shift(&from.levels[top], &to.levels[top], expected) * from.scale_of(top);
-        let grid = (0..GRID * GRID)
-            .map(|i| (Vec2::new((i % GRID) as f32, (i / GRID) as f32) + 0.5) / GRID as f32 * size);
-        let moves: Vec<_> = grid.filter_map(|at| Some((at, flow.follow(at, at + shift, 0..=top)?))).collect();
-        flow.camera = consensus(&moves, AGREEMENT * from.scale);
+        let top = from.levels.len() - 1;
+        // A search can land one product further along a shelf, so it is made only if the pan has changed.
+        flow.camera = flow.measure_camera(expected, GRID * GRID / 2).or_else(|| {
+            let shift = best_shift(&from.levels[top], &to.levels[top], expected / from.scale_of(top));
+            flow.measure_camera(shift * from.scale_of(top), MIN_AGREEING)
+        });
         Some(flow)
+    }
+
+    /// The motion near `shift` that at least `quorum` points of the grid share.
+    fn measure_camera(&self, shift: Vec2, quorum: usize) -> Option<Affine2> {
+        let cell = self.from.frame_size.as_vec2() / GRID as f32;
+        let grid = (0..GRID * GRID).map(|i| (Vec2::new((i % GRID) as f32, (i / GRID) as f32) + 0.5) * cell);
+        let levels = || 0..=self.from.levels.len() - 1;
+        let moves: Vec<_> =
+            grid.filter_map(|at| Some((at, self.follow(at, at + shift, levels())?))).collect();
+        consensus(&moves, AGREEMENT * self.from.scale, quorum)
     }
 
     /// How the scene as a whole moved: a turn, zoom and shift. `None` after a cut, or on a blank wall.
@@ -67,7 +77,8 @@ impl<'a> Flow<'a> {
             .iter()
             .filter_map(|&at| Some((at, self.follow(at, at + shift, top.saturating_sub(2)..=top)?)));
         let moves: Vec<_> = corners.collect();
-        let motion = if moves.len() < 3 { Affine2::from_translation(shift) } else { similarity(&moves)? };
+        let motion =
+            if moves.len() < 3 { Affine2::from_translation(shift) } else { similarity(&moves, 0.0)? };
         Some(quad.map(|corner| motion.transform_point2(corner)))
     }
 
@@ -152,24 +163,13 @@ fn align(from: &Plane, at: Vec2, to: &Plane, mut guess: Vec2) -> Option<Vec2> {
 }
 
 /// The motion that most of `moves` share: from their median shift, refitted as the tolerance narrows.
-fn consensus(moves: &[(Vec2, Vec2)], tolerance_px: f32) -> Option<Affine2> {
+fn consensus(moves: &[(Vec2, Vec2)], tolerance_px: f32, quorum: usize) -> Option<Affine2> {
     let mut motion = Affine2::from_translation(median(moves.iter().map(|&(from, to)| to - from))?);
     for slack in [4.0, 2.0, 1.0] {
         let agrees =
             |&(from, to): &(Vec2, Vec2)| motion.transform_point2(from).distance(to) < slack * tolerance_px;
         let agreeing: Vec<_> = moves.iter().copied().filter(agrees).collect();
-        motion = similarity(&agreeing).filter(|_| agreeing.len() >= MIN_AGREEING)?;
+        motion = similarity(&agreeing, 0.0).filter(|_| agreeing.len() >= quorum)?;
     }
     Some(motion)
-}
-
-/// The turn, zoom and shift that best make each of `moves`, in the least-squares sense.
-fn similarity(moves: &[(Vec2, Vec2)]) -> Option<Affine2> {
-    let mean = |pick: fn(&(Vec2, Vec2)) -> Vec2| moves.iter().map(pick).sum::<Vec2>() / moves.len() as f32;
-    let (from_mean, to_mean) = (mean(|pair| pair.0), mean(|pair| pair.1));
-    let centered = moves.iter().map(|&(from, to)| (from - from_mean, to - to_mean));
-    let spread: f32 = centered.clone().map(|(from, _)| from.length_squared()).sum();
-    let turn = centered.map(|(from, to)| Vec2::new(from.dot(to), from.perp_dot(to))).sum::<Vec2>() / spread;
-    let motion = Affine2::from_cols(turn, turn.perp(), to_mean - turn.rotate(from_mean));
-    motion.is_finite().then_some(motion)
 }

@@ -5,6 +5,7 @@
 //! lie outside the frame, so that each is counted once.
 
 mod census;
+mod fit;
 mod flow;
 mod thumbnail;
 mod tracker;
@@ -37,32 +38,4 @@ pub trait Sighting: Clone {
 
     /// Improves a fresh sighting from its track's `earlier` one and memory.
     fn refine(&mut self, _earlier: &Self, _memory: &mut Self::Memory, _seconds: f64) {}
-}
-
-/// Pairs rows with columns, nearest first, each at most once. `distance` is `None` for a pair that
-/// cannot be. Returns each row's column.
-fn pair_up(
-    rows: usize,
-    columns: usize,
-    distance: impl Fn(usize, usize) -> Option<f32>,
-) -> Vec<Option<usize>> {
-    let all = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-    let mut pairs: Vec<_> =
-        all.filter_map(|(row, column)| Some((distance(row, column)?, row, column))).collect();
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut partners, mut taken) = (vec![None; rows], vec![false; columns]);
-    for (_, row, column) in pairs {
-        if partners[row].is_none() && !taken[column] {
-            (partners[row], taken[column]) = (Some(column), true);
-        }
-    }
-    partners
-}
-
-/// The median of each coordinate.
-fn median(vectors: impl Iterator<Item = glam::Vec2>) -> Option<glam::Vec2> {
-    let (mut xs, mut ys): (Vec<f32>, Vec<f32>) = vectors.map(Into::into).collect();
-    let middle = xs.len().checked_sub(1)? / 2;
-    let pick = |values: &mut [f32]| *values.select_nth_unstable_by(middle, f32::total_cmp).1;
-    Some(glam::Vec2::new(pick(&mut xs), pick(&mut ys)))
 }

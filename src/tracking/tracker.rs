@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
+use super::fit::pair_up;
 use super::thumbnail::Look;
-use super::{Flow, Sighting, Thumbnail, pair_up};
+use super::{Flow, Sighting, Thumbnail};
 use crate::geometry::Quad;
 
 /// A followed object is read again after this many frames, which notices a look-alike swapped in.
@@ -17,7 +18,7 @@ const UNREAD_SECONDS: f64 = 2.0;
 const MIN_LIKENESS: f32 = 0.75;
 /// How far from where it was expected a sighting may lie, in the object's longer sides. Two objects
 /// cannot be nearer than `NEAR`; `FAR` is for one that is no longer where it was expected.
-pub(super) const NEAR: f32 = 0.6;
+const NEAR: f32 = 0.6;
 const FAR: f32 = 4.0;
 
 /// A frame, as the tracker knows it.
@@ -40,8 +41,6 @@ pub struct Track<T: Sighting> {
     look: Option<Look>,
     /// Whether it was read in this frame, or still looks as it did when it was.
     is_visible: bool,
-    /// Whether it was read in this frame far from where it was expected.
-    pub(super) has_jumped: bool,
     has_entered: bool,
     reads: u32,
     read_at: (u64, f64),
@@ -154,7 +153,6 @@ impl<T: Sighting> Track<T> {
             memory: Default::default(),
             look: None,
             is_visible: false,
-            has_jumped: false,
             has_entered: false,
             reads: 0,
             read_at: (0, 0.0),
@@ -191,7 +189,7 @@ impl<T: Sighting> Track<T> {
         let best = own.into_iter().chain([carried]).filter_map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
         let found =
             best.filter(|&(likeness, quad)| likeness >= MIN_LIKENESS && is_inside(quad.center(), now));
-        (self.is_visible, self.has_jumped) = (found.is_some(), false);
+        self.is_visible = found.is_some();
         if self.is_visible {
             self.visible_at = now.seconds;
         }
@@ -205,7 +203,6 @@ impl<T: Sighting> Track<T> {
     }
 
     fn read(&mut self, mut sighting: T, frame: u64, now: Moment) {
-        self.has_jumped = self.distance_to(&sighting) > NEAR;
         sighting.refine(&self.sighting, &mut self.memory, now.seconds);
         sighting.place(sighting.corners(), self.id);
         self.look = now.thumbnail.map(|thumbnail| thumbnail.look(&sighting.corners()));
