@@ -9,6 +9,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { launchChromium, serveSite } from "../tests/browser/site.js";
 
+const WARM_UP_PICTURES = 10;
 const WARM_UP_MS = 3000;
 const SCANNING_MS = 8000;
 
@@ -16,7 +17,7 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 /** zxing-wasm gives a UPC-A as the EAN-13 that it also is. */
 const comparable = (text) => text.replace(/^0(?=\d{12}$)/, "");
 
-/** Runs in the page. Each reader takes a picture as `ImageData` and as an `ImageBitmap`. */
+/** Runs in the page. */
 async function openReaders() {
   const { Lens } = await import("shaderlens");
   const zxing = await import("/peers/zxing-wasm/dist/es/reader/index.js");
@@ -30,48 +31,53 @@ async function openReaders() {
   };
 }
 
-/** Runs in the page. */
-async function timeReaders(readers, file) {
-  const bitmap = await createImageBitmap(await (await fetch(`/scenes/${file}`)).blob());
-  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d", {
-    willReadFrequently: true,
-  });
-  context.drawImage(bitmap, 0, 0);
-  const picture = { bitmap, pixels: context.getImageData(0, 0, bitmap.width, bitmap.height) };
+/** Runs in the page: each reader in turn over all pictures, after a few to warm it up. */
+async function timeReaders(readers, { files, warmUps }) {
+  const pictures = [];
+  for (const file of files) {
+    const bitmap = await createImageBitmap(await (await fetch(`/scenes/${file}`)).blob());
+    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d", {
+      willReadFrequently: true,
+    });
+    context.drawImage(bitmap, 0, 0);
+    pictures.push({ bitmap, pixels: context.getImageData(0, 0, bitmap.width, bitmap.height) });
+  }
   const runs = {};
   for (const [name, read] of Object.entries(readers)) {
-    const start = performance.now();
-    const codes = await read(picture);
-    runs[name] = { ms: performance.now() - start, texts: codes.map(({ text }) => text) };
+    for (const picture of pictures.slice(0, warmUps)) await read(picture);
+    runs[name] = [];
+    for (const picture of pictures) {
+      const start = performance.now();
+      const codes = await read(picture);
+      runs[name].push({ ms: performance.now() - start, texts: codes.map(({ text }) => text) });
+    }
   }
-  bitmap.close();
   return runs;
 }
 
+function score(runs, scenes) {
+  const tally = { printed: 0, read: 0, wrong: 0 };
+  for (const [index, { texts }] of runs.entries()) {
+    const [printed, read] = [scenes[index].codes.map(({ text }) => comparable(text)), texts.map(comparable)];
+    tally.printed += printed.length;
+    tally.read += printed.filter((text) => read.includes(text)).length;
+    tally.wrong += read.filter((text) => !printed.includes(text)).length;
+  }
+  return { ...tally, medianMs: Number(median(runs.map(({ ms }) => ms)).toFixed(1)) };
+}
+
 async function detect(page, folder) {
-  const scenes = readFileSync(join(folder, "truth.jsonl"), "utf8")
+  const truth = readFileSync(join(folder, "truth.jsonl"), "utf8");
+  const scenes = truth
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
   const readers = await page.evaluateHandle(openReaders);
-  await readers.evaluate(timeReaders, scenes[0].file);
-  const tallies = {};
-  for (const { file, codes } of scenes) {
-    const printed = codes.map(({ text }) => comparable(text));
-    for (const [name, { ms, texts }] of Object.entries(await readers.evaluate(timeReaders, file))) {
-      const read = texts.map(comparable);
-      tallies[name] ??= { printed: 0, read: 0, wrong: 0, times: [] };
-      tallies[name].printed += printed.length;
-      tallies[name].read += printed.filter((text) => read.includes(text)).length;
-      tallies[name].wrong += read.filter((text) => !printed.includes(text)).length;
-      tallies[name].times.push(ms);
-    }
-  }
-  const rows = Object.entries(tallies).map(([name, { times, ...counts }]) => [
-    name,
-    { ...counts, medianMs: Number(median(times).toFixed(1)) },
-  ]);
-  console.table(Object.fromEntries(rows));
+  const runs = await readers.evaluate(timeReaders, {
+    files: scenes.map(({ file }) => file),
+    warmUps: WARM_UP_PICTURES,
+  });
+  console.table(Object.fromEntries(Object.entries(runs).map(([name, each]) => [name, score(each, scenes)])));
 }
 
 /** The product's page: all of its main thread's CPU time, style and paint included, per video frame. */

@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { CACHE, CONDA_RUST, findChromium, output, ROOT, run, VENV, WASM_TARGET, which } from "./tools.js";
 
 const RUST_VERSION = "1.96.0";
-/** Mesa gives Vulkan and GL without a graphics card, and Chromium runs the browser tests. */
+/** Mesa gives Vulkan and GL without a graphics card, Chromium runs the browser tests, Python draws their scenes. */
 const DEBIAN_PACKAGES = [
   "chromium",
   "libegl-mesa0",
@@ -16,6 +16,7 @@ const DEBIAN_PACKAGES = [
   "libgl1-mesa-dri",
   "libgles2",
   "mesa-vulkan-drivers",
+  "python3-venv",
 ];
 
 /** @param {string} path */
@@ -28,9 +29,17 @@ async function installNodeModules(folder) {
   await run(["npm", "ci", "--ignore-scripts", "--include=dev"], { cwd: folder });
 }
 
+function hasWasmTarget() {
+  try {
+    return existsSync(output(["rustc", "--print", "target-libdir", "--target", WASM_TARGET]));
+  } catch {
+    // There is no rustc, or only rustup's stand-in without a toolchain.
+    return false;
+  }
+}
+
 async function installRust() {
-  const printLibraries = ["rustc", "--print", "target-libdir", "--target", WASM_TARGET];
-  if (which("rustc") && existsSync(output(printLibraries))) return;
+  if (hasWasmTarget()) return;
   if (which("micromamba")) {
     const packages = [`rust=${RUST_VERSION}`, `rust-std-${WASM_TARGET}=${RUST_VERSION}`];
     await run(["micromamba", "create", "-qy", "-p", CONDA_RUST, "-c", "conda-forge", ...packages]);
@@ -69,7 +78,7 @@ async function installPythonPackages() {
   const requirements = join(ROOT, "scripts/requirements.txt");
   const installed = join(VENV, "requirements.txt");
   if (read(installed) === read(requirements)) return;
-  if (!existsSync(VENV)) await run(["python3", "-m", "venv", VENV]);
+  if (!existsSync(join(VENV, "bin/pip"))) await run(["python3", "-m", "venv", VENV]);
   await run([join(VENV, "bin/pip"), "install", "--quiet", "--requirement", requirements]);
   copyFileSync(requirements, installed);
 }
@@ -79,5 +88,5 @@ await Promise.all([
   installNodeModules(ROOT),
   ...(values.peers ? [installNodeModules(join(ROOT, "benches"))] : []),
   installRust().then(installWasmBindgen),
-  ...(values.tests ? [installDebianPackages(), installPythonPackages()] : []),
+  ...(values.tests ? [installDebianPackages().then(installPythonPackages)] : []),
 ]);

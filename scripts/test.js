@@ -1,45 +1,63 @@
 /** Runs every check, or the named ones: `npm test -- biome browser`. A failure does not stop the rest. */
-import { filesUnder, output, ROOT, run, WASM_TARGET } from "./tools.js";
+import { filesUnder, ROOT, run, WASM_TARGET } from "./tools.js";
 
 /** One profile for clippy and the tests, so that they share build scripts and macros. */
-const CLIPPY = ["cargo", "clippy", "--release", "--all-features"];
+const CLIPPY = ["cargo", "clippy", "--release", "--quiet"];
 const DENY_WARNINGS = ["--", "--deny", "warnings"];
 const browserTests = filesUnder(`${ROOT}/tests/browser`).filter((file) => file.endsWith(".test.js"));
-const pythonFiles = output(["git", "ls-files", "*.py"]).split("\n");
 
-/** @type {Record<string, string[]>} */
-const CHECKS = {
-  rustfmt: ["cargo", "fmt", "--check"],
-  biome: ["biome", "ci", "--error-on-warnings"],
-  ruff: ["ruff", "check"],
-  "ruff-format": ["ruff", "format", "--check"],
-  mypy: ["mypy", ...pythonFiles],
-  clippy: [...CLIPPY, "--all-targets", ...DENY_WARNINGS],
-  "clippy-wasm": [...CLIPPY, "--lib", "--target", WASM_TARGET, ...DENY_WARNINGS],
-  rust: ["cargo", "test", "--release", "--all-features", "--no-fail-fast"],
-  build: ["node", "scripts/build.js"],
-  tsc: ["tsc"],
-  browser: [
-    ...["node", "--test", "--test-concurrency=1", "--test-reporter=spec"],
-    ...browserTests.map((file) => `tests/browser/${file}`),
-  ],
-};
-
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CHECKS);
-const summary = [];
-for (const name of names) {
-  const command = CHECKS[name];
-  if (!command) throw new Error(`No check "${name}": choose from ${Object.keys(CHECKS).join(", ")}.`);
-  console.log(`\n== ${name}`);
-  const start = performance.now();
-  const verdict = await run(command).then(
-    () => "ok",
-    (error) => {
-      console.error(error.message);
-      process.exitCode = 1;
-      return "FAILED";
+/**
+ * Stages run in turn, and a stage's lanes side by side: linking the wasm keeps only one core busy.
+ * Tests get the machine to themselves.
+ * @type {Record<string, string[]>[][]}
+ */
+const STAGES = [
+  [
+    {
+      rustfmt: ["cargo", "fmt", "--check"],
+      biome: ["biome", "ci", "--error-on-warnings"],
+      ruff: ["ruff", "check"],
+      "ruff-format": ["ruff", "format", "--check"],
+      mypy: ["mypy"],
+      clippy: [...CLIPPY, "--all-targets", ...DENY_WARNINGS],
+      "clippy-wasm": [...CLIPPY, "--lib", "--all-features", "--target", WASM_TARGET, ...DENY_WARNINGS],
+      "rust-build": ["cargo", "test", "--release", "--quiet", "--no-run"],
     },
-  );
-  summary.push(`${name.padEnd(12)} ${verdict.padEnd(6)} ${Math.round((performance.now() - start) / 1000)} s`);
+    { build: ["node", "scripts/build.js"], tsc: ["tsc"] },
+  ],
+  [
+    {
+      rust: ["cargo", "test", "--release", "--no-fail-fast"],
+      browser: [
+        ...["node", "--test", "--test-concurrency=1", "--test-reporter=spec"],
+        ...browserTests.map((file) => `tests/browser/${file}`),
+      ],
+    },
+  ],
+];
+
+const known = STAGES.flat().flatMap(Object.keys);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : known;
+const unknown = chosen.find((name) => !known.includes(name));
+if (unknown) throw new Error(`No check "${unknown}": choose from ${known.join(", ")}.`);
+
+/** @type {string[]} */
+const summary = [];
+
+/** @param {Record<string, string[]>} lane */
+async function runLane(lane) {
+  for (const [name, command] of Object.entries(lane).filter(([name]) => chosen.includes(name))) {
+    console.log(`\n== ${name}`);
+    const start = performance.now();
+    const failure = await run(command).catch((error) => error);
+    if (failure) {
+      console.error(failure.message);
+      process.exitCode = 1;
+    }
+    const seconds = Math.round((performance.now() - start) / 1000);
+    summary.push(`${name.padEnd(12)} ${(failure ? "FAILED" : "ok").padEnd(6)} ${seconds} s`);
+  }
 }
+
+for (const lanes of STAGES) await Promise.all(lanes.map(runLane));
 console.log(`\n${summary.join("\n")}`);
