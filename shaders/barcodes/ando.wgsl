@@ -11,6 +11,8 @@ const WINDOW = vec2f(0.4, 0.3);
 const RANGE_FLOOR = 4.0 / 255.0;
 // Shading and lone blurred edges stay under the first density; bars in focus pass the second.
 const BAR_DENSITY = vec2f(0.03, 0.14);
+// Print stays under the first edge measure; bars three cells high pass the second.
+const BAR_EDGES = vec2f(0.15, 0.6);
 // The density of random modules two to five pixels wide.
 const GRID_DENSITY = 0.25;
 // Ink takes at least this share of the paper's brightness; a grid of no depth keeps the second share
@@ -46,6 +48,10 @@ fn window_row(p: vec2i, weight: f32) -> mat4x4f {
     return gather(share(p - vec2i(1, 0), side), share(p, weight * WINDOW.x), share(p + vec2i(1, 0), side));
 }
 
+fn ramp(ends: vec2f, value: f32) -> f32 {
+    return saturate((value - ends.x) / (ends.y - ends.x));
+}
+
 fn shade(at: vec2f) -> vec4f {
     let p = vec2i(at);
     let above = window_row(p - vec2i(0, 1), WINDOW.y);
@@ -63,9 +69,10 @@ fn shade(at: vec2f) -> vec4f {
     // Noise, lone edges and thin print are less dense than a code, and print has less ink than paper.
     let density = sqrt(sums[1].y * sums[2].z) / range;
     let balance = saturate(1.0 - abs(2.0 * sums[1].z + sums[3].x - sums[3].y) / range);
-    // One strong edge makes the whole matrix edge-like; bars make every cell agree.
+    // One strong edge makes the whole matrix edge-like; bars make every cell agree. So the edge
+    // measure is only a gate, which the ends of low bars can pass.
     let agreement = length(sums[2].xy);
-    let bars = edges * agreement * saturate((density - BAR_DENSITY.x) / (BAR_DENSITY.y - BAR_DENSITY.x));
+    let bars = agreement * sqrt(agreement) * ramp(BAR_EDGES, edges) * ramp(BAR_DENSITY, density);
     let depth = mix(FAINT_GRID, 1.0, saturate(range / (INK_DEPTH * (sums[3].y + RANGE_FLOOR))));
     let grid = sqrt(corners * balance) * depth * density / GRID_DENSITY;
 

@@ -13,8 +13,8 @@ const BAR_ENDS_SCORE: f32 = 0.4;
 const SAME_OUTLINE_SHARE: f32 = 0.85;
 /// Bars within about 12° of each other may be the same ones.
 const PARALLEL_COSINE: f32 = 0.978;
-/// A stacked DataBar's grid-like part is at least this much longer than it is high.
-const STACKED_ASPECT: f32 = 1.7;
+/// A long grid is at least this much longer than it is high.
+const LONG_ASPECT: f32 = 1.6;
 /// How many modules bars and a grid that fill a picture are taken to have.
 const WHOLE_PICTURE_MODULES: [f32; 2] = [120.0, 50.0];
 
@@ -37,16 +37,16 @@ impl Region {
         self.corners.shared_area(&other.corners) > SAME_OUTLINE_SHARE * larger && self.is_like(other)
     }
 
-    /// A long grid as the stacked DataBar that it may be, whose rows run along its longer side.
-    pub(super) fn as_stacked_bars(&self) -> Option<Self> {
+    pub(super) fn is_long_grid(&self) -> bool {
+        let size = self.corners.size();
+        self.kind == RegionKind::Matrix && size.max_element() >= LONG_ASPECT * size.min_element()
+    }
+
+    /// A long grid as the low or stacked bars that it may be, in a row along its longer side.
+    pub(super) fn as_bars(&self) -> Option<Self> {
         let size = self.corners.size();
         let corners = self.corners.starting_at(usize::from(size.y > size.x));
-        let is_long = size.max_element() >= STACKED_ASPECT * size.min_element();
-        (self.kind == RegionKind::Matrix && is_long).then_some(Self {
-            kind: RegionKind::Linear,
-            corners,
-            ..*self
-        })
+        self.is_long_grid().then_some(Self { kind: RegionKind::Linear, corners, ..*self })
     }
 
     /// A picture of `size` as one grid, as upright bars and as bars on their side.

@@ -12,10 +12,10 @@ use crate::gpu::Result;
 const LIKELY: f32 = 0.3;
 /// Regions from this score on are retried while unread, and reported if they stay so.
 const PROMISING: f32 = 0.45;
-/// A stacked DataBar is half bars and half grid, so it scores low as either: the best few long grids
-/// from this score on are also tried as bars.
-const STACKED: f32 = 0.15;
-const MAX_STACKED: usize = 3;
+/// Thin codes score as low as lines of print, and low or stacked bars look like a grid. So the best
+/// few long grids from this score on are tried too, both as grids and as bars.
+const THIN: f32 = 0.15;
+const MAX_THIN: usize = 3;
 /// How many regions a round takes. Rounds go on, twice as large, only while they read something,
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;
@@ -56,11 +56,14 @@ impl<'a> Search<'a> {
     /// of one is outlined afresh.
     pub async fn read_likely_regions(&mut self) -> Result<()> {
         for round in 0.. {
-            let unread = self.unread(STACKED);
-            let likely = unread.iter().copied().take_while(|region| region.score >= LIKELY);
-            let stacked =
-                unread.iter().filter_map(Region::as_stacked_bars).take(MAX_STACKED * usize::from(round == 0));
-            let regions: Vec<_> = self.untried(likely).take(QUICK_ROUND << round).chain(stacked).collect();
+            let unread = self.unread(if round == 0 { THIN } else { LIKELY });
+            let (likely, weak) = unread.split_at(unread.partition_point(|region| region.score >= LIKELY));
+            let mut regions: Vec<_> =
+                self.untried(likely.iter().copied()).take(QUICK_ROUND << round).collect();
+            if round == 0 {
+                regions.extend(weak.iter().filter(|region| region.is_long_grid()).take(MAX_THIN));
+                regions.extend(unread.iter().filter_map(Region::as_bars).take(MAX_THIN));
+            }
             if !self.attempt(&regions, Effort::Quick).await? {
                 break;
             }
@@ -165,7 +168,7 @@ impl<'a> Search<'a> {
 
     /// Tries the best of `regions` and all of `extra` quickly, then thoroughly where that may pay.
     async fn try_second_choices(&mut self, regions: &[Region], extra: &[Region]) -> Result<()> {
-        let stacked = regions.iter().find_map(Region::as_stacked_bars);
+        let stacked = regions.iter().find_map(Region::as_bars);
         let mut chosen: Vec<Region> = self.untried(regions.iter().copied()).take(THOROUGH_ROUND).collect();
         chosen.extend(self.untried(stacked.into_iter().chain(extra.iter().copied())));
         self.attempt(&chosen, Effort::Quick).await?;

@@ -114,12 +114,17 @@ impl Run {
     fn is_sure(&self, line_px: f32) -> bool {
         let (min, max) = Quad([self.first[0], self.first[1], self.last[1], self.last[0]]).bounds();
         let (size, clearance) = (max - min, min.x.min(line_px - max.x));
-        let may_be_part =
-            matches!(self.payload.format, Format::Itf | Format::Ean8 | Format::UpcE | Format::Codabar);
-        // Within a character's width of the picture's edge, the symbol may have been cut.
+        // rxing's ends lie inside the guards. A symbol that comes within this many characters' widths
+        // of the picture's edge may have been cut.
+        let characters = match self.payload.format {
+            Format::Itf => 1.6,
+            Format::Ean8 | Format::UpcE => 1.0,
+            Format::Codabar => 0.0,
+            _ => return self.lines >= MIN_AGREEING_LINES,
+        };
         let character_px = size.x / self.payload.text.len() as f32;
-        let is_whole = size.y >= MIN_HEIGHT_SHARE * size.x && clearance >= character_px;
-        self.lines >= MIN_AGREEING_LINES && (is_whole || !may_be_part)
+        let is_whole = size.y >= MIN_HEIGHT_SHARE * size.x && clearance >= characters * character_px;
+        self.lines >= MIN_AGREEING_LINES && is_whole
     }
 
     /// Which of the outer lines is the symbol's top follows from the corners running clockwise.

@@ -191,7 +191,7 @@ def noisy_film(
 
 STILLS = [formats, crowd, colours, touching, filling, screenshot, cartons, spoilt, upright_labels, cut]
 SETS = {draw.__name__: draw for draw in STILLS} | {
-    "noisy_qr_code": noisy_film("qr_code", 4, 2.4, 14),
+    "noisy_qr_code": noisy_film("qr_code", 3, 1.35, 12),
     "noisy_ean_13": noisy_film("ean_13", 3, 3.6, 12),
 }
 
