@@ -1,7 +1,7 @@
 // Moves each track onto its traced pieces by robust least squares: (track, mean signed gradient).
 
 // Scales of Cauchy's loss in successive fits. The first is plain least squares.
-const SCALES_PX = vec3f(1e3, 0.3, 0.15);
+const SCALES_PX = vec2f(1e3, 0.5);
 // Holds the slope where all edges are in one piece.
 const SLOPE_PRIOR = 4.0;
 
@@ -21,7 +21,7 @@ fn shade(at: vec2f) -> vec4f {
     // The correction: (offset at `middle`, slope).
     var correction = vec2f(0.0);
     var gradient = 0.0;
-    for (var attempt = 0; attempt < min(count, 1) * 3; attempt++) {
+    for (var attempt = 0; attempt < min(count, 1) * 2; attempt++) {
         var first = vec4f(1e-9, 0.0, 0.0, 0.0);
         var second = vec2f(0.0);
         for (var y = 0; y < count; y++) {

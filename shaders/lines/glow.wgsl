@@ -5,7 +5,7 @@ fn shade(at: vec2f) -> vec4f {
     var votes = 0.0;
     for (var y = 0; y < i32(ceil(scale.y)); y++) {
         for (var x = 0; x < i32(ceil(scale.x)); x++) {
-            votes = max(votes, votes_at(corner + vec2i(x, y)).x);
+            votes = max(votes, dot(votes_at(corner + vec2i(x, y)).xy, vec2f(1.0)));
         }
     }
     let heat = sqrt(votes / params.white_votes);

@@ -1,16 +1,6 @@
-// The edges of a binary picture: the centroid of each cell's light, in the layout of ridges.wgsl.
-fn shade(at: vec2f) -> vec4f {
-    let corner = 2 * vec2i(at);
-    let light = vec4f(
-        luma(source_at(corner)),
-        luma(source_at(corner + vec2i(1, 0))),
-        luma(source_at(corner + vec2i(0, 1))),
-        luma(source_at(corner + vec2i(1, 1))),
-    );
+// The edges of a binary picture: the centroid of each cell's light.
+fn pixel(light: vec4f) -> vec4f {
     let total = dot(light, vec4f(1.0));
-    if total < params.min_light {
-        return vec4f(0.0);
-    }
     let offset = vec2f(dot(light, vec4f(-0.5, 0.5, -0.5, 0.5)), dot(light, vec4f(-0.5, -0.5, 0.5, 0.5)));
-    return vec4f(1.0, 1.0, offset / total);
+    return pack_edge(vec2f(0.25 * step(params.min_light, total)), offset / max(total, params.min_light));
 }

@@ -1,4 +1,4 @@
-// Descends a histogram pyramid to one marked texel: (x, y, its first channel, 1), or zeros past the
+// Descends a histogram pyramid to one marked texel: (x, y, its value, 1), or zeros past the
 // last. When the list is too short for all of them, it takes an even sample.
 
 // The first texel of `row` whose running total exceeds `index`, and what is left of `index` there.
@@ -42,5 +42,5 @@ fn shade(at: vec2f) -> vec4f {
     let tile = vec2u(column.x, row.x);
     let bit = nth_bit(tiles_at(vec2i(tile)).y, column.y);
     let texel = tile * vec2u(8u, 4u) + vec2u(bit & 7u, bit >> 3u);
-    return vec4f(vec2f(texel), source_at(vec2i(texel)).x, 1.0);
+    return vec4f(vec2f(texel), round(dot(source_at(vec2i(texel)), params.weights)), 1.0);
 }

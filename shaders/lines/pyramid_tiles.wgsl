@@ -5,7 +5,7 @@ fn shade(at: vec2f) -> vec4u {
     var mask = 0u;
     for (var bit = 0; bit < 32; bit++) {
         let texel = corner + vec2i(bit & 7, bit >> 3);
-        let marked = u32((source_at(texel).x >= params.threshold) & all(texel < vec2i(source_size())));
+        let marked = u32((dot(source_at(texel), params.weights) >= params.threshold) & all(texel < vec2i(source_size())));
         count += marked;
         mask |= marked << u32(bit);
     }

@@ -1,12 +1,7 @@
 // Draws each peak's track at its rank, which is the number of stronger peaks.
 
-struct Ranked {
-    @builtin(position) place: vec4f,
-    @location(0) @interpolate(flat, either) track: vec3f,
-}
-
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Ranked {
+fn vertex(@builtin(vertex_index) index: u32) -> Mark {
     let peak = listed(index);
     let count = u32(peak.w) * rows_at(vec2i(rows_size())).x;
     var rank = 0.0;
@@ -14,11 +9,10 @@ fn vertex(@builtin(vertex_index) index: u32) -> Ranked {
         let votes = listed(i).z;
         rank += f32((votes > peak.z) | ((votes == peak.z) & (i < index)));
     }
-    let line = line_at(peak.xy + vec2f(0.5, 0.0));
-    return Ranked(select(NOWHERE, clip(vec2f(rank, 0.0) + 0.5), peak.w > 0.0), track_through(line.xy, line.zw));
-}
-
-@fragment
-fn fragment(@location(0) @interpolate(flat, either) track: vec3f) -> @location(0) vec4f {
-    return vec4f(track, 0.0);
+    // Only the fullest of a texel's four bins stands.
+    let bins = tally_at(vec2i(peak.xy));
+    let is_right = max(bins.z, bins.w) > max(bins.x, bins.y);
+    let pair = select(bins.xy, bins.zw, is_right);
+    let line = line_at(vec2f(4.0 * peak.x + 2.0 * f32(is_right) + f32(pair.y > pair.x) + 0.5, peak.y));
+    return mark(vec2f(rank, 0.0) + 0.5, vec4f(track_through(line.xy, line.zw), 0.0), peak.w > 0.0);
 }

@@ -1,5 +1,5 @@
 // Voting edges for people to look at, coloured by direction.
-fn pixel(edge: vec4f) -> vec4f {
-    let hue = 0.6 + 0.4 * cos(2.0 * edge.y + radians(vec3f(0.0, 120.0, 240.0)));
-    return vec4f(hue * f32(edge.x > 0.0), 1.0);
+fn pixel(direction: vec4f) -> vec4f {
+    let hue = 0.6 + 0.4 * cos(2.0 * direction.y + radians(vec3f(0.0, 120.0, 240.0)));
+    return vec4f(hue * f32(direction.x > 0.0), 1.0);
 }

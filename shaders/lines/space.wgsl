@@ -4,6 +4,9 @@
 // in each half: T runs from the -y axis to the x axis, and S from there to the y axis. Polar normals
 // have an L2 length of 1, and the votes are a sinusoid.
 //
+// Votes for the two polarities are kept apart, in two channels, so that the sides of a narrow bar make
+// two peaks. An unwrapped column follows the gradient round the whole circle, and so tells which.
+//
 // params.space is (columns, rows, the picture's centre); POLAR is a constant.
 
 const HALF_TURN = radians(180.0);
@@ -24,6 +27,12 @@ fn column_of(angle: f32) -> f32 {
 
 fn wrapped(column: f32) -> f32 {
     return column - params.space.x * floor(column / params.space.x);
+}
+
+// (1, 0) or (0, 1).
+fn channel_of(column: f32) -> vec2f {
+    let second = step(0.5, fract(0.5 * column / params.space.x));
+    return vec2f(1.0 - second, second);
 }
 
 fn row_of(column: f32, point: vec2f) -> f32 {

@@ -1,23 +1,30 @@
 // Keeps the edges that go on straight to both sides, and measures their direction from where their
 // neighbours lie, which is several times finer than a gradient's.
-// Writes (how far the direction may be off, the normal's angle, offset from the cell's centre), or zeros.
+// Writes (how far the direction may be off, the gradient's angle), or zeros.
 
-const REACH_CELLS = 3;
-const MIN_EDGES = 5.0;
+// Six pixels to each side: a circle of radius 10 has turned too far by then.
+const REACH_CELLS = 3.0;
+const MAX_MISSES = 2.0;
+// A miss right beside the edge counts for more, which ends the search early on most noise.
+const NEAR_MISS = 1.5;
 // About 25 degrees, which noise turns a faint gradient by.
 const MIN_COSINE = 0.9;
 // Neighbours are sought in a wedge, because the gradient is only a rough guide.
 const WEDGE_PX = vec2f(0.5, 0.2);
 const MAX_SCATTER_PX = 0.35;
-const MIN_DOUBT = radians(1.2);
+// An edge votes this far to each side of its direction, and more as its neighbours scatter.
+const MIN_DOUBT = radians(1.0);
 const MAX_DOUBT = radians(4.0);
 const DOUBT_SIGMAS = 2.0;
+// Shading stops at the picture's border, which looks like an edge from this close.
+const MARGIN_PX = 3.1;
 
 fn shade(at: vec2f) -> vec4f {
-    let own = edges_at(vec2i(at));
-    let is_edge = dot(own.xy, own.xy) > 0.0;
+    let own = unpack_edge(edges_at(vec2i(at)));
     let point = 2.0 * at + own.zw;
-    let gradient = select(vec2f(1.0), own.xy, is_edge);
+    let inset = min(point, 2.0 * edges_size() - point);
+    let may_vote = is_edge(own) & (min(inset.x, inset.y) > MARGIN_PX);
+    let gradient = select(vec2f(1.0), own.xy, may_vote);
     let track = track_through(point, gradient);
     let major = on_axes(point, track).x;
     let own_cell = floor(on_axes(at, track).x);
@@ -26,20 +33,26 @@ fn shade(at: vec2f) -> vec4f {
     // Sums of (1, t, d) and (tt, td, dd), for t along the track and d off it.
     var first = vec3f(1.0, 0.0, 0.0);
     var second = vec3f(0.0);
-    for (var i = select(REACH_CELLS, -REACH_CELLS, is_edge); i < REACH_CELLS; i++) {
-        let near = nearest_edge(track, own_cell + f32(i + i32(i >= 0)), MIN_COSINE);
+    // Hops go 1, -1, 2, -2 and so on, for as long as enough of them can still continue the edge.
+    var allowed_misses = select(-1.0, MAX_MISSES, may_vote);
+    for (var hop = 1.0; hop <= REACH_CELLS && allowed_misses >= 0.0; hop = f32(hop < 0.0) - hop) {
+        let near = nearest_edge(track, own_cell + hop, MIN_COSINE);
         let t = near.x - major;
         let continues = (abs(near.y) < dot(WEDGE_PX, vec2f(1.0, abs(t)))) & (near.z * polarity > 0.0);
+        allowed_misses -= f32(!continues) * select(1.0, NEAR_MISS, abs(hop) == 1.0);
         first += f32(continues) * vec3f(1.0, t, near.y);
         second += f32(continues) * vec3f(t * t, t * near.y, near.y * near.y);
     }
     let spread = second - first.yyz * first.yzz / first.x;
     let turn = spread.y / spread.x;
     let scatter = sqrt(max(spread.z - turn * spread.y, 0.0) / (first.x - 2.0));
-    if first.x < MIN_EDGES || scatter > MAX_SCATTER_PX {
+    // A slanted edge passes through two cells in some steps. One votes, so that votes measure length.
+    let next = relative_to(track, floor(on_axes(at, track)) + vec2f(0.0, 1.0), MIN_COSINE);
+    let is_doubled = abs(next.y) < WEDGE_PX.x;
+    if allowed_misses < 0.0 || scatter > MAX_SCATTER_PX || is_doubled {
         return vec4f(0.0);
     }
-    let normal = on_axes(vec2f(-track.y - turn, 1.0), track);
+    let normal = sign(polarity) * on_axes(vec2f(-track.y - turn, 1.0), track);
     let doubt = min(MIN_DOUBT + DOUBT_SIGMAS * scatter * inverseSqrt(spread.x), MAX_DOUBT);
-    return vec4f(doubt, atan2(normal.y, normal.x), own.zw);
+    return vec4f(doubt, atan2(normal.y, normal.x), 0.0, 0.0);
 }

@@ -1,20 +1,22 @@
 // Each bin of the polar accumulator walks its own line through the picture, and counts the edges on it.
 
-fn votes_from(cell: vec2f, track: vec3f, bin: vec2f, normal: vec2f) -> f32 {
+fn votes_from(cell: vec2f, track: vec3f, bin: vec2f, normal: vec2f) -> vec2f {
     let edge = edge_in(cell, track);
+    let direction = directions_at(vec2i(on_axes(cell, track))) * f32(is_edge(edge));
     let point = 2.0 * on_axes(cell, track) + 1.0 + edge.zw;
     let row = dot(normal, point - params.space.zw) + 0.5 * params.space.y;
-    let half_turns = bin.x / params.space.x - 0.5 - edge.y / HALF_TURN;
-    return f32((abs(row - bin.y) < 0.5) & (abs(half_turns - round(half_turns)) * HALF_TURN < edge.x));
+    let half_turns = bin.x / params.space.x - 0.5 - direction.y / HALF_TURN;
+    let is_on_line = (abs(row - bin.y) < 0.5) & (abs(half_turns - round(half_turns)) * HALF_TURN < direction.x);
+    return f32(is_on_line) * channel_of(bin.x - round(half_turns) * params.space.x);
 }
 
 fn shade(at: vec2f) -> vec4f {
     let line = line_at(at);
     let track = track_through(line.xy, line.zw);
-    var votes = 0.0;
+    var votes = vec2f(0.0);
     for (var major_cell = 0.0; major_cell < on_axes(edges_size(), track).x; major_cell += 1.0) {
         let cell = cell_beside(track, major_cell);
         votes += votes_from(cell, track, at, line.zw) + votes_from(cell + vec2f(0.0, 1.0), track, at, line.zw);
     }
-    return vec4f(votes);
+    return vec4f(votes, 0.0, 0.0);
 }

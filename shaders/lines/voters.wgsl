@@ -1,7 +1,8 @@
 // Each listed edge as a voter: (position, its first column, one past its last). Zeros past the last edge.
 fn shade(at: vec2f) -> vec4f {
     let entry = list_at(vec2i(at));
-    let edge = edges_at(vec2i(entry.xy));
-    let stretch = round(vec2f(column_of(edge.y - edge.x), column_of(edge.y + edge.x)));
-    return entry.w * vec4f(2.0 * entry.xy + 1.0 + edge.zw, stretch);
+    let offset = unpack_edge(edges_at(vec2i(entry.xy))).zw;
+    let direction = directions_at(vec2i(entry.xy));
+    let stretch = round(vec2f(column_of(direction.y - direction.x), column_of(direction.y + direction.x)));
+    return entry.w * vec4f(2.0 * entry.xy + 1.0 + offset, stretch);
 }

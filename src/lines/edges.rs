@@ -7,25 +7,25 @@ use crate::filters::Frame;
 use crate::gpu::{Format, Image, shader};
 
 shader! {
-    Smooth = "lines/smooth" use "lib/luma" { source: Image }
-    Ridges = "lines/ridges" { cells: Image, min_gradient: f32 }
-    Straight = "lines/straight" use "lines/track", "lines/walk" { edges: Image }
-    Lit = "lines/lit" use "lib/luma" { source: Image, min_light: f32 }
-    AnyDirection = "lines/any_direction" {}
+    Pack = "lines/pack" use "lib/luma" { source: Image, scale: f32, origin: f32 }
+    Ridges = "lines/ridges" use "lines/edge" { quads: Image, min_gradient: f32 }
+    Straight = "lines/straight" use "lines/edge", "lines/track", "lines/walk" { edges: Image }
+    Lit = "lines/lit" use "lines/edge" { min_light: f32 }
+    AnyDirection = "lines/any_direction" use "lines/edge" {}
     ShowEdges = "lines/show_edges" {}
 }
 
 /// A line then crosses at most 2048 cells, which is as far as half floats count by ones.
 const MAX_WORKING_SIDE: u32 = 2048;
 /// Per pixel: a step of about four grey levels. Straightness, not contrast, tells edges from noise.
-const MIN_GRADIENT: f32 = 1.25 / 255.0;
+const MIN_GRADIENT: f32 = 1.5 / 255.0;
 /// An edge backs a line if its gradient is within about 25° of the line's normal.
 const MIN_COSINE: f32 = 0.9;
 
 pub(super) struct Edges {
-    /// Every edge, as (gradient, offset from the cell's centre). Lines are fitted to these.
+    /// Every edge, as in `edge.wgsl`. Lines are fitted to these.
     pub all: Image,
-    /// The edges that vote, as (doubt about the angle, the normal's angle, offset).
+    /// The edges that vote, as (doubt about the angle, the gradient's angle).
     pub straight: Image,
     /// How well an edge's gradient must agree with a line's normal.
     pub min_cosine: f32,
@@ -39,18 +39,22 @@ impl Edges {
     pub fn of(frame: &Frame, options: &Options) -> Self {
         let side = options.working_side.clamp(1, MAX_WORKING_SIDE);
         let scale = frame.size().max_element().div_ceil(side).next_power_of_two();
-        let source = frame.level(scale.ilog2());
-        let (working_size, scale) = (source.size(), scale as f32);
-        let (size, format) = ((working_size + 1) / 2, Format::Rgba16Float);
+        let working_size = (frame.size() + scale - 1) / scale;
+        // The last halving is left to the packing pass, which writes a quarter of the texels.
+        let source = frame.level(scale.ilog2().saturating_sub(1));
+        let scale = scale as f32;
+        let pack = |origin| Pack { source, scale: scale.min(2.0), origin }.pass();
+        let cells = (working_size + 1) / 2;
 
         let (all, straight, min_cosine) = if options.binary {
             // Halving dims a thin line by `scale`.
-            let all = Lit { source, min_light: 0.75 / scale }.pass().render(size, format);
-            (all.clone(), AnyDirection {}.pass().map(&all, format), -1.0)
+            let lit = Lit { min_light: 0.75 / scale }.pass();
+            let all = lit.map(&pack(0.0).render(cells, Format::Rgba8), Format::Rgba8);
+            (all.clone(), AnyDirection {}.pass().map(&all, Format::Rg16Float), 0.0)
         } else {
-            let cells = Smooth { source }.pass().render(size, format);
-            let all = Ridges { cells, min_gradient: MIN_GRADIENT }.pass().render(size, format);
-            (all.clone(), Straight { edges: all }.pass().render(size, format), MIN_COSINE)
+            let quads = pack(-1.0).render(cells + 1, Format::Rgba8);
+            let all = Ridges { quads, min_gradient: MIN_GRADIENT }.pass().render(cells, Format::Rgba8);
+            (all.clone(), Straight { edges: all }.pass().render(cells, Format::Rg16Float), MIN_COSINE)
         };
         frame.show("edges", &ShowEdges {}.pass().map(&straight, Format::Rgba8));
         Self { all, straight, min_cosine, working_size, scale }

@@ -7,7 +7,7 @@ use super::track::{Trace, Track};
 use crate::gpu::{Format, Image, Pixels, shader};
 
 shader! {
-    Follow = "lines/trace" use "lines/track", "lines/walk" {
+    Follow = "lines/trace" use "lines/edge", "lines/track", "lines/walk" {
         tracks: Image, edges: Image, tolerance_px: f32, min_cosine: f32,
     }
     Fit = "lines/fit" use "lines/track" { tracks: Image, pieces: Image }
@@ -15,7 +15,7 @@ shader! {
 }
 
 /// How far from its line an edge may lie, in each round. The first must cover a peak's pair of bins.
-const TOLERANCES_PX: [f32; 3] = [1.4, 1.0, 0.9];
+const TOLERANCES_PX: [f32; 2] = [1.4, 1.1];
 /// As in `track.wgsl`.
 const PIECE_STEPS: u32 = 16;
 const PIECES_PER_TEXEL: u32 = u128::BITS / PIECE_STEPS;
@@ -45,7 +45,7 @@ pub(super) fn traces(report: &Pixels, working_size: UVec2) -> Vec<Trace> {
         let steps = (track.on_axes(working_size.as_vec2()).x as usize).div_ceil(2);
         let is_hit =
             |step: usize| texels[(1 + step / 128) * width + x][step / 32 % 4] >> (step % 32) & 1 == 1;
-        Trace::new(track, gradient, (0..steps).map(is_hit).collect())
+        Trace::new(track, gradient * track.normal(), (0..steps).map(is_hit).collect())
     };
     peaks.enumerate().map(trace).collect()
 }

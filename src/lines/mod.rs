@@ -14,7 +14,7 @@ mod votes;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 use self::edges::Edges;
@@ -101,15 +101,15 @@ impl Finder {
         let gpu = frame.gpu();
         let edges = Edges::of(frame, options);
         let space = Space::new(edges.working_size, options.method);
-        let pyramid = Pyramid::of(&edges.straight, f32::MIN_POSITIVE);
+        let pyramid = Pyramid::of(&edges.straight, Vec4::X, f32::MIN_POSITIVE);
         let mut drawn = match self.expected_edges.load(Ordering::Relaxed) {
             0 => Pyramid::count(&gpu.read(&pyramid.totals).await?),
             expected => expected,
         };
-        frame.lap("edges");
+        frame.lap("line edges");
 
         loop {
-            let voters = Voters::list(&pyramid, &space, drawn);
+            let voters = Voters::list(&edges, &pyramid, &space, drawn);
             let votes = votes::cast(&voters, &edges, &space, options.method);
             let tracks = peaks::strongest(&voters, &votes, &space, options.max);
             let report = fit::to_edges(tracks, &edges);
@@ -122,10 +122,10 @@ impl Finder {
             }
             self.expected_edges.store(count + count / 4 + SPARE_EDGES, Ordering::Relaxed);
             frame.show("votes", &votes::glow(&votes));
-            frame.lap("votes");
+            frame.lap("line votes and fit");
 
             let traces = select::distinct(fit::traces(&read[0], edges.working_size), options.max);
-            frame.lap("segments");
+            frame.lap("line segments");
             return Ok(traces.iter().map(|trace| trace.line(&space, edges.scale, frame.size())).collect());
         }
     }

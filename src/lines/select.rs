@@ -6,35 +6,41 @@ use glam::Vec2;
 
 use super::track::{Trace, Track};
 
-/// Lines that cross at more than about 10° do not share edges.
-const MAX_SHARED_SINE: f32 = 0.17;
+/// Lines that cross at more than this difference of slopes, about 10°, do not share edges.
+const MAX_SHARED_TURN: f32 = 0.17;
 /// Along the minor axis. Two distinct edges are never closer than about two pixels.
 const SHARED_PX: f32 = 1.3;
 /// The flanks of a stroke too thin to resolve appear up to this far apart, whatever its width.
 const STROKE_PX: f32 = 2.9;
-/// A stroke's flanks are alike in length and contrast. A sharpening halo beside an edge is not.
+/// A stroke's flanks are opposite, and this much alike in length and contrast.
 const MIN_FLANK_LIKENESS: f32 = 0.75;
+/// Cameras sharpen, which leaves a reversed echo up to this far to each side of a strong edge,
+const HALO_PX: f32 = 5.0;
+/// and up to this strong.
+const HALO_CONTRAST: f32 = 0.15;
 
 /// At most `max` significant lines, by falling support.
 pub(super) fn distinct(mut traces: Vec<Trace>, max: usize) -> Vec<Trace> {
     traces.retain(Trace::is_significant);
     sort_by_support(&mut traces);
 
-    let mut kept: Vec<Kept> = Vec::new();
+    let mut owners: Vec<Trace> = Vec::new();
     for trace in traces {
-        let (track, normal) = (trace.track, trace.track.normal());
-        let parallel = kept.iter().filter(|other| other.normal.perp_dot(normal).abs() < MAX_SHARED_SINE);
-        let taken = parallel.flat_map(|other| &other.segments).filter_map(|ends| shared(track, *ends));
-        let trace = trace.without(&taken.collect::<Vec<_>>());
-        if trace.is_significant() {
-            kept.push(Kept { normal, segments: trace.segments().collect(), trace });
-        }
+        let rest = apart_from(trace, owners.iter(), SHARED_PX);
+        owners.extend(rest);
     }
 
     let mut lines: Vec<Trace> = Vec::new();
-    for Kept { trace, .. } in kept {
+    for trace in &owners {
+        let casts_halo = |edge: &&Trace| {
+            -HALO_CONTRAST * edge.gradient.length_squared() < trace.gradient.dot(edge.gradient)
+                && trace.gradient.dot(edge.gradient) < 0.0
+        };
+        let Some(trace) = apart_from(trace.clone(), owners.iter().filter(casts_halo), HALO_PX) else {
+            continue;
+        };
         match lines.iter_mut().find_map(|line| Some((stroke_centre(line, &trace)?, line))) {
-            Some((centre, line)) => (line.track, line.gradient) = (centre, 0.0),
+            Some((centre, line)) => (line.track, line.gradient) = (centre, Vec2::ZERO),
             None => lines.push(trace),
         }
     }
@@ -43,25 +49,27 @@ pub(super) fn distinct(mut traces: Vec<Trace>, max: usize) -> Vec<Trace> {
     lines
 }
 
-struct Kept {
-    trace: Trace,
-    normal: Vec2,
-    segments: Vec<[Vec2; 2]>,
+/// What is left of `trace`, if it is still a line, without what runs within `reach_px` of `others`.
+fn apart_from<'a>(trace: Trace, others: impl Iterator<Item = &'a Trace>, reach_px: f32) -> Option<Trace> {
+    let track = trace.track;
+    let parallel =
+        others.filter(|other| other.track.direction().perp_dot(track.direction()).abs() < MAX_SHARED_TURN);
+    let taken = parallel.flat_map(Trace::segments).filter_map(|ends| shared(track, ends, reach_px));
+    Some(trace.without(&taken.collect::<Vec<_>>())).filter(Trace::is_significant)
 }
 
 fn sort_by_support(traces: &mut [Trace]) {
-    // Lengths are positive, so their bits sort as they do.
-    traces.sort_by_cached_key(|trace| std::cmp::Reverse(trace.support_px().to_bits()));
+    traces.sort_unstable_by(|a, b| b.support_px().total_cmp(&a.support_px()));
 }
 
-/// The range of `track`'s major axis over which the segment between `ends` lies on it.
-fn shared(track: Track, ends: [Vec2; 2]) -> Option<Range<f32>> {
+/// The range of `track`'s major axis over which the segment between `ends` is within `reach_px` of it.
+fn shared(track: Track, ends: [Vec2; 2], reach_px: f32) -> Option<Range<f32>> {
     let [a, b] = ends.map(|end| track.locate(end));
-    if a.y.min(b.y) > SHARED_PX || a.y.max(b.y) < -SHARED_PX {
+    if a.y.min(b.y) > reach_px || a.y.max(b.y) < -reach_px {
         return None;
     }
     let entry = |from: Vec2, to: Vec2| {
-        let excess = from.y - from.y.clamp(-SHARED_PX, SHARED_PX);
+        let excess = from.y - from.y.clamp(-reach_px, reach_px);
         if excess == 0.0 { from.x } else { from.x + (to.x - from.x) * excess / (from.y - to.y) }
     };
     let (start, end) = (entry(a, b), entry(b, a));
@@ -71,7 +79,8 @@ fn shared(track: Track, ends: [Vec2; 2]) -> Option<Range<f32>> {
 /// The track midway between two lines, if they are the flanks of one thin stroke.
 fn stroke_centre(line: &Trace, other: &Trace) -> Option<Track> {
     let alike = |a: f32, b: f32| a.min(b) > MIN_FLANK_LIKENESS * a.max(b);
-    if !alike(line.gradient.abs(), other.gradient.abs()) || !alike(line.support_px(), other.support_px()) {
+    let (a, b) = (line.gradient, other.gradient);
+    if !alike(-a.dot(b), a.length_squared()) || !alike(line.support_px(), other.support_px()) {
         return None;
     }
     let track = line.track;
@@ -82,9 +91,8 @@ fn stroke_centre(line: &Trace, other: &Trace) -> Option<Track> {
     let ((own_start, own_end), (start, end)) = (span(line)?, span(other)?);
     let overlap = own_end.x.min(end.x) - own_start.x.max(start.x);
     let is_beside =
-        start.y.abs().max(end.y.abs()) < STROKE_PX * track.slope.hypot(1.0) && start.y * end.y > 0.0;
-    let is_opposite = track.normal().dot(other.track.normal()) * line.gradient * other.gradient < 0.0;
-    (is_beside && is_opposite && alike(overlap, end.x - start.x)).then(|| {
+        start.y.abs().max(end.y.abs()) < STROKE_PX * track.direction().length() && start.y * end.y > 0.0;
+    (is_beside && alike(overlap, end.x - start.x)).then(|| {
         let turn = (end.y - start.y) / (end.x - start.x) / 2.0;
         Track {
             intercept: track.intercept + start.y / 2.0 - turn * start.x,

@@ -12,6 +12,8 @@ use crate::gpu::Pass;
 const PIXELS_PER_COLUMN: u32 = 3;
 /// Keeps the stretches of tiny pictures a column wide.
 const MIN_HALF_COLUMNS: u32 = 64;
+/// A quarter of a degree a column at the axes, which the fit needs no finer.
+const MAX_HALF_COLUMNS: u32 = 256;
 /// Room for the neighbours of the outermost bins.
 const MARGIN_ROWS: u32 = 4;
 
@@ -25,7 +27,8 @@ pub(super) struct Space {
 impl Space {
     pub fn new(picture: UVec2, method: Method) -> Self {
         let is_polar = method != Method::Pclines;
-        let half_columns = (picture.max_element() / PIXELS_PER_COLUMN).max(MIN_HALF_COLUMNS);
+        let half_columns =
+            (picture.max_element() / PIXELS_PER_COLUMN).clamp(MIN_HALF_COLUMNS, MAX_HALF_COLUMNS);
         let span = if is_polar { picture.as_vec2().length() as u32 } else { picture.max_element() };
         Self { size: uvec2(2 * half_columns, span + MARGIN_ROWS), centre: picture.as_vec2() / 2.0, is_polar }
     }

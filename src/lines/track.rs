@@ -37,6 +37,11 @@ impl Track {
         self.on_axes(vec2(major, self.intercept + self.slope * major))
     }
 
+    /// One pixel of the major axis along the track.
+    pub fn direction(self) -> Vec2 {
+        self.on_axes(vec2(1.0, self.slope))
+    }
+
     /// The unit normal that points up the minor axis.
     pub fn normal(self) -> Vec2 {
         self.on_axes(vec2(-self.slope, 1.0).normalize())
@@ -52,15 +57,15 @@ impl Track {
 #[derive(Clone, Debug)]
 pub(super) struct Trace {
     pub track: Track,
-    /// The mean gradient along the track's normal: near zero if the polarity keeps changing.
-    pub gradient: f32,
+    /// The mean gradient across the track: near zero if the polarity keeps changing.
+    pub gradient: Vec2,
     hits: Vec<bool>,
     runs: Vec<Range<usize>>,
     score: f32,
 }
 
 impl Trace {
-    pub fn new(track: Track, gradient: f32, hits: Vec<bool>) -> Self {
+    pub fn new(track: Track, gradient: Vec2, hits: Vec<bool>) -> Self {
         let (runs, score) = best_runs(&hits);
         Self { track, gradient, hits, runs, score }
     }
@@ -84,7 +89,7 @@ impl Trace {
     }
 
     pub fn support_px(&self) -> f32 {
-        self.runs.iter().map(Range::len).sum::<usize>() as f32 * STEP_PX * self.track.slope.hypot(1.0)
+        self.runs.iter().map(Range::len).sum::<usize>() as f32 * STEP_PX * self.track.direction().length()
     }
 
     /// As a result, in a frame whose pixels are `scale` times finer.
@@ -160,7 +165,7 @@ mod tests {
             hits in prop::collection::vec(prop::bool::weighted(0.8), 0..150),
         ) {
             let (track, size) = (Track { intercept, slope, is_steep }, UVec2::splat(300));
-            let line = Trace::new(track, 0.0, hits).line(&Space::new(size, Method::Pclines), 2.0, size * 2);
+            let line = Trace::new(track, Vec2::ZERO, hits).line(&Space::new(size, Method::Pclines), 2.0, size * 2);
             prop_assert!((0.0..std::f64::consts::PI).contains(&f64::from(line.theta)));
             for point in [track.point(0.0), track.point(300.0)] {
                 prop_assert!((Vec2::from_angle(line.theta).dot(2.0 * point) - line.rho).abs() < 0.01);

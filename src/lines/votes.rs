@@ -9,16 +9,19 @@ use super::space::Space;
 use crate::gpu::{Draw, Format, Image, Topology, shader};
 
 shader! {
-    AsVoters = "lines/voters" use "lines/space" { list: Image, edges: Image }
-    DrawLines = "lines/vote_pclines" use "lines/list", "lines/space" { list: Image }
+    AsVoters = "lines/voters" use "lines/edge", "lines/space" { list: Image, edges: Image, directions: Image }
+    DrawLines = "lines/vote_pclines" use "lines/list", "lines/mark", "lines/space" { list: Image }
     AddAtomically = "lines/vote_atomics" use "lines/list", "lines/space" { list: Image }
     CountsAsFloats = "lines/counts_as_floats" { counts: Image }
-    Gather = "lines/vote_gather" use "lines/space", "lines/track", "lines/walk" { edges: Image }
+    Gather = "lines/vote_gather" use "lines/edge", "lines/space", "lines/track", "lines/walk" {
+        edges: Image, directions: Image,
+    }
     Glow = "lines/glow" { votes: Image, white_votes: f32 }
 }
 
 /// Busy photos have about this many straight edges. Of more, a sample votes, which bounds the time.
 pub(super) const MAX_VOTERS: u32 = 16384;
+const GLOW_SIZE: UVec2 = UVec2::new(512, 256);
 /// As in `vote_atomics.wgsl`.
 const WORKGROUP_SIZE: u32 = 64;
 
@@ -30,17 +33,18 @@ pub(super) struct Voters {
 }
 
 impl Voters {
-    pub fn list(edges: &Pyramid, space: &Space, drawn: u32) -> Self {
-        let list = edges.list(MAX_VOTERS);
+    pub fn list(edges: &Edges, pyramid: &Pyramid, space: &Space, drawn: u32) -> Self {
+        let list = pyramid.list(MAX_VOTERS);
         let size = list.size();
-        let as_voters = space.bind(AsVoters { list, edges: edges.source.clone() }.pass());
+        let as_voters = space
+            .bind(AsVoters { list, edges: edges.all.clone(), directions: edges.straight.clone() }.pass());
         Self { list: as_voters.render(size, Format::Rgba32Float), drawn: drawn.min(MAX_VOTERS) }
     }
 }
 
 /// The accumulator.
 pub(super) fn cast(voters: &Voters, edges: &Edges, space: &Space, method: Method) -> Image {
-    let (list, format) = (voters.list.clone(), Format::R16Float);
+    let (list, format) = (voters.list.clone(), Format::Rg16Float);
     match method {
         Method::Pclines => {
             let draw =
@@ -53,14 +57,15 @@ pub(super) fn cast(voters: &Voters, edges: &Edges, space: &Space, method: Method
                 space.bind(AddAtomically { list }.pass()).compute(space.size, Format::R32Uint, workgroups);
             CountsAsFloats { counts }.pass().render(space.size, format)
         }
-        Method::Gather => {
-            space.bind(Gather { edges: edges.straight.clone() }.pass()).render(space.size, format)
-        }
+        Method::Gather => space
+            .bind(Gather { edges: edges.all.clone(), directions: edges.straight.clone() }.pass())
+            .render(space.size, format),
     }
 }
 
 /// The accumulator as a picture, white where a line crosses half of the frame.
 pub(super) fn glow(votes: &Image) -> Image {
-    let size = (votes.size() / 2).max(UVec2::ONE);
-    Glow { votes: votes.clone(), white_votes: size.y as f32 / 2.0 }.pass().render(size, Format::Rgba8)
+    Glow { votes: votes.clone(), white_votes: votes.size().y as f32 / 4.0 }
+        .pass()
+        .render(GLOW_SIZE, Format::Rgba8)
 }
