@@ -132,7 +132,7 @@ def lines(order: Order) -> Scene:
     for _ in range(200):
         centre, axes = (
             rng.integers(order.size).tolist(),
-            rng.integers(2, 4 + min(order.size) // 32, 2).tolist(),
+            rng.integers(1, 2 + min(order.size) // 32, 2).tolist(),
         )
         cv2.ellipse(picture, centre, axes, rng.uniform(0, 180), 0, 360, random_colour(rng), cv2.FILLED)
     return photograph(picture, rng, rng.uniform(0.6, 1.1), rng.uniform(2, 6)), {"lines": drawn}

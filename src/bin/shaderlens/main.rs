@@ -3,6 +3,13 @@
 // A build without some job leaves unused what the others share with it.
 #![cfg_attr(not(all(feature = "barcodes", feature = "markers", feature = "lines")), allow(unused))]
 
+#[cfg(all(
+    feature = "barcodes",
+    feature = "markers",
+    feature = "lines",
+    feature = "toolkit",
+    feature = "synth"
+))]
 mod bench;
 #[cfg(feature = "vision")]
 mod draw;
@@ -54,6 +61,13 @@ enum Command {
     #[cfg(feature = "synth")]
     Synth(synth::Args),
     /// Time every job on this machine's GPU
+    #[cfg(all(
+        feature = "barcodes",
+        feature = "markers",
+        feature = "lines",
+        feature = "toolkit",
+        feature = "synth"
+    ))]
     Bench(bench::Args),
 }
 
@@ -71,6 +85,13 @@ fn main() -> ExitCode {
         Command::Filter(args) => filter::run(args),
         #[cfg(feature = "synth")]
         Command::Synth(args) => synth::run(args),
+        #[cfg(all(
+            feature = "barcodes",
+            feature = "markers",
+            feature = "lines",
+            feature = "toolkit",
+            feature = "synth"
+        ))]
         Command::Bench(args) => bench::run(args),
     };
     outcome.map_or_else(

@@ -1,0 +1,1 @@
+"""`npm run bench`: every job beside its peers, written into docs/performance.md."""

@@ -1,0 +1,142 @@
+//! The picture jobs. Times run from pixels in memory to results in memory.
+
+use serde_json::{Value, json};
+use shaderlens::filters::{Chain, Operator, Toolkit};
+use shaderlens::glam::UVec2;
+use shaderlens::gpu::{Cost, Gpu, metered};
+use shaderlens::lines::{self, Method};
+use shaderlens::markers::estimate_poses;
+use shaderlens::{Detection, Lens, Options, block_on};
+
+use super::pictures::{Named, sample_at};
+use super::report::{Report, median_run};
+use crate::{Result, picture};
+
+const CHAINS: [&str; 2] = [
+    "bilateral | gray | gaussian | sobel | threshold level=40",
+    "gray | gaussian sigma=2 | sobel | threshold level=40 | dilate",
+];
+
+fn time_lens(gpu: &Gpu, options: Options, input: &Named) -> Result<(f64, Detection)> {
+    let (lens, pixels) = (Lens::with_gpu(gpu, options), picture::pixels(&input.image)?);
+    median_run(|| Ok(block_on(lens.detect(&pixels))?))
+}
+
+fn row(job: &str, input: &Named, (ms, found): (f64, Detection)) -> [(&'static str, Value); 8] {
+    [
+        ("job", json!(job)),
+        ("input", json!(input.name)),
+        ("ms", json!(ms)),
+        ("cpu_ms", json!(found.timing.cpu_ms)),
+        ("found", json!(found.barcodes.len() + found.markers.len() + found.lines.len())),
+        ("passes", json!(found.timing.passes)),
+        ("fragments", json!(found.timing.fragments)),
+        ("readback_bytes", json!(found.timing.readback_bytes)),
+    ]
+}
+
+fn options_of(job: &str) -> Options {
+    let wants = |name| job == name || job == "all three";
+    Options {
+        barcodes: wants("barcodes").then(Default::default),
+        markers: wants("markers").then(Default::default),
+        lines: wants("lines").then(Default::default),
+        ..Default::default()
+    }
+}
+
+pub fn jobs(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
+    for job in ["barcodes", "markers", "lines", "all three"] {
+        for input in inputs {
+            report.row(row(job, input, time_lens(gpu, options_of(job), input)?))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn hough(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
+    let methods = [("pclines", Method::Pclines), ("polar", Method::Polar), ("gather", Method::Gather)];
+    for (name, method) in
+        methods.into_iter().filter(|&(_, method)| method != Method::Polar || gpu.has_compute())
+    {
+        let lines = Some(lines::Options { method, working_side: u32::MAX, ..Default::default() });
+        for input in inputs {
+            let options = Options { lines: lines.clone(), ..Default::default() };
+            report.row(row(name, input, time_lens(gpu, options, input)?))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn marker_stages(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
+    let markers =
+        shaderlens::markers::Options { families: vec!["aruco_original".parse()?], ..Default::default() };
+    for input in inputs {
+        let options = Options { markers: Some(markers.clone()), inspect: true, ..Default::default() };
+        let (ms, mut found) = time_lens(gpu, options, input)?;
+        let camera = markers.intrinsics_for(UVec2::new(found.width, found.height));
+        let (pose_ms, ()) = median_run(|| {
+            estimate_poses(&mut found.markers, markers.size, &camera);
+            Ok(())
+        })?;
+        let name = format!("{} ({} found)", input.name, found.markers.len());
+        for (stage, ms) in found
+            .timing
+            .laps
+            .iter()
+            .map(|lap| (lap.stage, lap.ms))
+            .chain([("marker pose", pose_ms), ("in all", ms)])
+        {
+            report.row([("input", json!(name)), ("stage", json!(stage)), ("ms", json!(ms))])?;
+        }
+    }
+    Ok(())
+}
+
+fn time_chain(toolkit: &Toolkit, chain: &Chain, input: &Named) -> Result<(f64, Cost)> {
+    let pixels = picture::pixels(&input.image)?;
+    median_run(|| {
+        let (filtered, cost) = block_on(metered(toolkit.filter(chain, &pixels)));
+        Ok(filtered.map(|_| cost)?)
+    })
+}
+
+pub fn operators(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
+    let toolkit = Toolkit::on(gpu);
+    for text in Operator::all().map(|operator| operator.name).chain(CHAINS) {
+        let chain: Chain = text.parse()?;
+        for input in inputs {
+            let (ms, cost) = time_chain(&toolkit, &chain, input)?;
+            let source = gpu.upload(&picture::pixels(&input.image)?)?;
+            let (resident_ms, _) = median_run(|| {
+                let result = block_on(toolkit.apply(&chain, &source))?;
+                Ok(block_on(gpu.start_read(&[(&result, 1)])?.finish())?)
+            })?;
+            report.row([
+                ("job", json!(text)),
+                ("input", json!(input.name)),
+                ("ms", json!(ms)),
+                ("without_transfers_ms", json!(resident_ms)),
+                ("passes", json!(cost.passes)),
+            ])?;
+        }
+    }
+    Ok(())
+}
+
+/// Sörös's, Konrad's, Singhal's three and ONG's.
+pub fn papers(gpu: &Gpu, report: &mut Report) -> Result {
+    let (inputs, toolkit) = (sample_at(&[(1280, 720), (640, 480), (1024, 768)])?, Toolkit::on(gpu));
+    let mut print = |job: &str, input: &Named, ms: f64| {
+        report.row([("job", json!(job)), ("input", json!(input.name)), ("ms", json!(ms))])
+    };
+    for job in ["barcodes", "markers"] {
+        print(job, &inputs[0], time_lens(gpu, options_of(job), &inputs[0])?.0)?;
+    }
+    for (chain, input) in
+        [("video_scale", 1), ("cartoon", 1), ("harris", 1), ("demosaic | rgb_to_hsv | canny", 2)]
+    {
+        print(chain, &inputs[input], time_chain(&toolkit, &chain.parse()?, &inputs[input])?.0)?;
+    }
+    Ok(())
+}
