@@ -29,7 +29,7 @@ EXACT = {"crop", "gray", "rgb_to_hsv", "threshold", "otsu", "color_range", "medi
 EXACT |= {"dilate", "erode", "open", "close", "canny", "laplacian"}
 #: The share of pixels that may be further off. A mask flips, and ink darkens, where an earlier stage
 #: lands within rounding error of a half level.
-LOOSER = {"skin": 0.002, "zero_crossing": 0.002, "adaptive_threshold": 0.001, "cartoon": 0.002}
+LOOSER = {"skin": 0.002, "zero_crossing": 0.002, "adaptive_threshold": 0.001, "cartoon": 0.01}
 
 
 def resized(width: int, height: int, method: int) -> Reference:

@@ -48,6 +48,9 @@ const RUNS: usize = 4;
 /// A way that takes this many times the leader's time, once compiled, is not run again.
 const HOPELESS: f64 = 2.0;
 
+/// Each way with its time in milliseconds.
+type Trials = Vec<(Way, f64)>;
+
 /// Work whose ways rank alike.
 #[derive(Clone, Copy, PartialEq)]
 struct Contest {
@@ -62,7 +65,7 @@ struct Contest {
 pub(super) struct Switch {
     preferred: Mutex<Vec<Way>>,
     /// Each contest that has come up, with its times once it has been run.
-    contests: Mutex<Vec<(Contest, Vec<(Way, f64)>)>>,
+    contests: Mutex<Vec<(Contest, Trials)>>,
 }
 
 impl Switch {
@@ -99,7 +102,7 @@ impl Switch {
         Ok((ways.build)(way))
     }
 
-    fn recall(&self, contest: Contest) -> Option<Vec<(Way, f64)>> {
+    fn recall(&self, contest: Contest) -> Option<Trials> {
         lock(&self.contests).iter().find(|known| known.0 == contest).map(|known| known.1.clone())
     }
 
@@ -110,7 +113,7 @@ impl Switch {
     }
 }
 
-async fn time(gpu: &Gpu, input: &Image, ways: &Ways, open: &[Way]) -> Result<Vec<(Way, f64)>> {
+async fn time(gpu: &Gpu, input: &Image, ways: &Ways, open: &[Way]) -> Result<Trials> {
     gpu.finish(input).await?;
     let mut trials: Vec<_> = open.iter().map(|&way| (way, f64::INFINITY)).collect();
     for run in 0..RUNS {
