@@ -7,8 +7,10 @@ use crate::geometry::Quad;
 
 /// A region hides a weaker one when it covers this share of it.
 const HIDING_SHARE: f32 = 0.5;
-/// The ends of bars and the digits under them look a little like a grid, but score less than this.
+/// The ends of bars and the digits under them look a little like a grid, but score less than this,
+/// and take up more than this share of the bars' region.
 const BAR_ENDS_SCORE: f32 = 0.4;
+const BAR_ENDS_SHARE: f32 = 0.08;
 /// Outlines that share this much of the larger one would give the same crop.
 const SAME_OUTLINE_SHARE: f32 = 0.85;
 /// Bars within about 12° of each other may be the same ones.
@@ -22,10 +24,12 @@ impl Region {
     /// Whether `weaker` is most likely a part of this region, or the same thing at another scale.
     /// A label stuck on stripes is neither.
     pub(super) fn hides(&self, weaker: &Self) -> bool {
+        let may_be_bar_ends =
+            weaker.score < BAR_ENDS_SCORE && weaker.corners.area() > BAR_ENDS_SHARE * self.corners.area();
         let area = match (self.kind, weaker.kind) {
             _ if self.is_like(weaker) => weaker.corners.area().min(self.corners.area()),
             (RegionKind::Matrix, _) => weaker.corners.area(),
-            (_, RegionKind::Matrix) if weaker.score < BAR_ENDS_SCORE => weaker.corners.area(),
+            (_, RegionKind::Matrix) if may_be_bar_ends => weaker.corners.area(),
             _ => return false,
         };
         self.corners.shared_area(&weaker.corners) > HIDING_SHARE * area

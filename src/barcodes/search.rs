@@ -3,7 +3,7 @@
 use super::ledger::{Attempt, Ledger};
 use super::locate::{Outline, Saliency, sort_best_first};
 use super::settle::settle;
-use super::{Barcode, Effort, Options, Region, Scan, readers};
+use super::{Barcode, Effort, Options, Region, RegionKind, Scan, readers};
 use crate::filters::Frame;
 use crate::geometry::Quad;
 use crate::gpu::Result;
@@ -13,9 +13,9 @@ const LIKELY: f32 = 0.3;
 /// Regions from this score on are retried while unread, and reported if they stay so.
 const PROMISING: f32 = 0.45;
 /// Thin codes score as low as lines of print, and low or stacked bars look like a grid. So the best
-/// few long grids from this score on are tried too, both as grids and as bars.
+/// few long regions from this score on are tried too, and long grids also as bars.
 const THIN: f32 = 0.15;
-const MAX_THIN: usize = 3;
+const MAX_THIN: usize = 4;
 /// How many regions a round takes. Rounds go on, twice as large, only while they read something,
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;
@@ -62,7 +62,11 @@ impl<'a> Search<'a> {
                 self.untried(likely.iter().copied()).take(QUICK_ROUND << round).collect();
             if round == 0 {
                 regions.extend(weak.iter().filter(|region| region.is_long_grid()).take(MAX_THIN));
-                regions.extend(unread.iter().filter_map(Region::as_bars).take(MAX_THIN));
+                let as_bars = |region: &Region| match region.kind {
+                    RegionKind::Linear => (region.score < LIKELY).then_some(*region),
+                    RegionKind::Matrix => region.as_bars(),
+                };
+                regions.extend(unread.iter().filter_map(as_bars).take(MAX_THIN));
             }
             if !self.attempt(&regions, Effort::Quick).await? {
                 break;

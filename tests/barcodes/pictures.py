@@ -25,6 +25,7 @@ from scenes import (
     upright,
     write_set,
 )
+from scenes.canvas import Colour
 
 # Texts for the formats that take no random one: as zint wants each, and as it is read.
 FIXED_TEXTS = {
@@ -50,7 +51,9 @@ def scene(picture: Array, codes: list[Truth]) -> Scene:
     return picture, {"codes": codes, "complete": True}
 
 
-def lay_out(picture: Array, rng: Generator, names: list[str], columns: int, **colours: Array) -> list[Truth]:
+def lay_out(
+    picture: Array, rng: Generator, names: list[str], columns: int, ink: Colour = 30, paper: Colour = 225
+) -> list[Truth]:
     """Prints the codes on a grid, each turned and tilted at random."""
     size, codes = (picture.shape[1], picture.shape[0]), []
     cell = np.divide(size, [columns, -(-len(names) // columns)])
@@ -61,7 +64,7 @@ def lay_out(picture: Array, rng: Generator, names: list[str], columns: int, **co
         module_px = min(wanted_px, cell.min() / np.hypot(*np.add(modules.shape, 2 * quiet_modules(name))))
         camera = Camera(size)
         place = camera.homography(camera.place(centre, module_px, random_rotation(rng, 20)))
-        corners = paste(picture, modules, place, quiet_modules(name), **colours)
+        corners = paste(picture, modules, place, quiet_modules(name), ink, paper)
         codes.append(truth | {"corners": corners.tolist()})
     return codes
 
@@ -92,7 +95,7 @@ def colours(rng: Generator) -> Iterator[Scene]:
         ((8, 8, 8), (38, 38, 38)),
     ]:
         picture = clutter(rng, (1200, 800))
-        codes = lay_out(picture, rng, COMMON_FORMATS, 3, ink=np.array(ink), paper=np.array(paper))
+        codes = lay_out(picture, rng, COMMON_FORMATS, 3, ink, paper)
         yield scene(photograph(picture, rng, noise=2), codes)
 
 

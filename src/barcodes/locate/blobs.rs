@@ -39,7 +39,7 @@ impl Outline {
     /// Bars are told from their surroundings by direction, so they may fade further than a grid.
     fn limits(self, kind: RegionKind) -> Limits {
         match (self, kind) {
-            (Self::Tight, RegionKind::Linear) => Limits { peak: 0.4, share_of_peak: 0.35, turn: 26 },
+            (Self::Tight, RegionKind::Linear) => Limits { peak: 0.36, share_of_peak: 0.48, turn: 21 },
             (Self::Loose, RegionKind::Linear) => Limits { peak: 0.3, share_of_peak: 0.15, turn: 40 },
             (Self::Tight, RegionKind::Matrix) => Limits { peak: 0.44, share_of_peak: 0.72, turn: u8::MAX },
             (Self::Loose, RegionKind::Matrix) => Limits { peak: 0.37, share_of_peak: 0.55, turn: u8::MAX },

@@ -10,45 +10,59 @@ const MAX_TURN_SINE: f32 = 0.26;
 /// The widest gap that is bridged: less than the quiet zones of two codes side by side.
 const MAX_GAP_MODULES: f32 = 12.0;
 /// A piece that lengthens a run by less than this share adds nothing to the readers' own margin.
-const MIN_GAIN: f32 = 0.08;
+const MIN_GAIN: f32 = 0.04;
 /// Pieces share at least this much of the taller one's height.
 const MIN_SHARED_HEIGHT: f32 = 0.45;
 /// A piece scores at least this share of the run's best.
-const MIN_SCORE_SHARE: f32 = 0.3;
+const MIN_SCORE_SHARE: f32 = 0.25;
+/// Low or stacked bars look like a grid in places, but one of at most this many modules' height.
+const LOW_GRID_MODULES: f32 = 12.0;
 /// Only the best pieces start a run, which keeps a frame full of stripes cheap.
-const MAX_RUNS: usize = 32;
-/// A run outranks its pieces, which stay as second choices.
-const RUN_BONUS: f32 = 1.01;
+const MAX_RUNS: usize = 40;
+/// A run outranks the bars that it began with, which stay as a second choice, but not a grid.
+const RUN_BONUS: f32 = 0.01;
 
-/// For each of the best 1D `regions` that others continue across its bars, the region of them all.
+/// For each of the best `regions` that others continue across its bars, the 1D region of them all.
 pub(super) fn runs_of_bars(regions: &[Region]) -> Vec<Region> {
-    let pieces: Vec<&Region> = regions.iter().filter(|region| region.kind == RegionKind::Linear).collect();
-    let run_from = |first: &Region| {
-        let mut run = None;
-        let peers = || pieces.iter().take_while(|piece| piece.score >= MIN_SCORE_SHARE * first.score);
-        while let Some(longer) = peers().find_map(|piece| lengthened(run.as_ref().unwrap_or(first), piece)) {
-            run = Some(longer);
-        }
-        run.map(|run| Region { score: (first.score * RUN_BONUS).min(1.0), ..run })
+    let is_piece = |region: &&Region| {
+        region.kind == RegionKind::Linear
+            || region.corners.size().min_element() <= LOW_GRID_MODULES * region.module_px
     };
-    pieces.iter().take(MAX_RUNS).filter_map(|first| run_from(first)).collect()
+    let pieces: Vec<&Region> = regions.iter().filter(is_piece).collect();
+    let run_from = |first: &&Region| {
+        let (start, bonus) = match first.kind {
+            RegionKind::Linear => (**first, RUN_BONUS),
+            RegionKind::Matrix => (first.as_bars()?, -RUN_BONUS),
+        };
+        let peers = &pieces[..pieces.partition_point(|piece| piece.score >= MIN_SCORE_SHARE * first.score)];
+        let run = std::iter::successors(lengthened(&start, peers), |run| lengthened(run, peers)).last()?;
+        Some(Region { score: (first.score + bonus).min(1.0), ..run })
+    };
+    pieces.iter().take(MAX_RUNS).filter_map(run_from).collect()
 }
 
-fn lengthened(run: &Region, piece: &Region) -> Option<Region> {
+/// `run` with the first of `pieces` that continues it.
+fn lengthened(run: &Region, pieces: &[&Region]) -> Option<Region> {
     let [origin, right, _, bottom] = run.corners.0;
-    let bars = piece.corners.0[3] - piece.corners.0[0];
-    if bars.normalize().perp_dot((bottom - origin).normalize()).abs() > MAX_TURN_SINE {
-        return None;
-    }
     // In these coordinates the run is the unit square.
     let to_frame = Affine2::from_cols(right - origin, bottom - origin, origin);
-    let to_run = to_frame.inverse();
-    let (min, max) = piece.corners.map(|corner| to_run.transform_point2(corner)).bounds();
-    let gap_px = (min.x - 1.0).max(-max.x) * origin.distance(right);
-    let shared_height = (max.y.min(1.0) - min.y.max(0.0)) / (max.y - min.y).max(1.0);
-    let (from, to) = (min.x.min(0.0), max.x.max(1.0));
-    let continues = gap_px <= MAX_GAP_MODULES * run.module_px && shared_height >= MIN_SHARED_HEIGHT;
-    let corners =
-        Quad::rectangle(Vec2::new(from, 0.0), Vec2::new(to, 1.0)).map(|p| to_frame.transform_point2(p));
-    (continues && to - from >= 1.0 + MIN_GAIN).then_some(Region { corners, ..*run })
+    let (to_run, max_gap) = (to_frame.inverse(), MAX_GAP_MODULES * run.module_px / origin.distance(right));
+    let is_parallel =
+        |side: Vec2| side.normalize().perp_dot((bottom - origin).normalize()).abs() <= MAX_TURN_SINE;
+    let span_with = |piece: &&Region| {
+        if !(0.0..1.0).contains(&to_run.transform_point2(piece.corners.center()).y) {
+            return None;
+        }
+        let [first, second, _, last] = piece.corners.0;
+        let (min, max) = piece.corners.map(|corner| to_run.transform_point2(corner)).bounds();
+        let shared_height = (max.y.min(1.0) - min.y.max(0.0)) / (max.y - min.y).max(1.0);
+        let (from, to) = (min.x.min(0.0), max.x.max(1.0));
+        let continues = (min.x - 1.0).max(-max.x) <= max_gap && shared_height >= MIN_SHARED_HEIGHT;
+        let is_aligned =
+            is_parallel(last - first) || (piece.kind == RegionKind::Matrix && is_parallel(second - first));
+        (continues && is_aligned && to - from >= 1.0 + MIN_GAIN).then_some((from, to))
+    };
+    let (from, to) = pieces.iter().find_map(span_with)?;
+    let corners = Quad::rectangle(Vec2::new(from, 0.0), Vec2::new(to, 1.0));
+    Some(Region { corners: corners.map(|corner| to_frame.transform_point2(corner)), ..*run })
 }
