@@ -159,7 +159,10 @@ fn the_limiter_turns_a_loud_chord_down_without_distorting_it_and_recovers() {
 #[test]
 fn a_voice_that_is_not_a_number_is_silenced_alone() {
     let mut synth = built_in("sine");
-    let broken = "fn voice(v: Voice) -> vec2f { return vec2f(v.timbre, 1.0) / v.timbre; }";
+    // NaN and infinity by their bits: NVIDIA's compiler folds x / x to 1.
+    let broken = "fn voice(v: Voice) -> vec2f {
+        return bitcast<vec2f>(vec2u(0x7fc00000u, 0x7f800000u) + u32(v.timbre));
+    }";
     block_on(synth.load("broken", &Patch::new(broken).unwrap())).unwrap();
     synth.play("broken", note(440.0, 0.5)).unwrap();
     synth.play("test", note(440.0, 0.5)).unwrap();
