@@ -31,7 +31,7 @@ pub fn read(picture: &Picture, bullseye: &Target, findings: &mut Findings) {
         let modules = surroundings.view(axes, FULL_RING);
         for ring in [COMPACT_RING, FULL_RING] {
             let fit = modules.agreement(orientation_marks(ring).map(|(at, is_ink)| (at + FULL_RING, is_ink)));
-            if fit > MIN_ORIENTATION_FIT {
+            if fit > MIN_ORIENTATION_FIT && modules.agreement(outer_rings(ring)) > MIN_ORIENTATION_FIT {
                 guesses.extend(Mode::read(&modules, ring).map(|mode| (fit, mode, axes)));
             }
         }
@@ -52,6 +52,17 @@ fn orientation_marks(ring: i32) -> impl Iterator<Item = (IVec2, bool)> {
         let corner = -ring * (across + down);
         [corner + down, corner, corner + across].into_iter().zip(ink)
     })
+}
+
+/// The light and the dark ring just inside the mode ring, around the module `FULL_RING`.
+fn outer_rings(ring: i32) -> impl Iterator<Item = (IVec2, bool)> {
+    let square = |radius: i32| {
+        let side = move |[across, down]: [IVec2; 2]| {
+            (-radius..radius).map(move |i| FULL_RING + across * i + down * radius)
+        };
+        SIDES.into_iter().flat_map(side).map(move |at| (at, radius % 2 == 0))
+    };
+    square(ring - 2).chain(square(ring - 1))
 }
 
 /// What the mode message declares.
@@ -90,16 +101,12 @@ impl Mode {
         self.bare_side() + lines
     }
 
-    /// The bullseye's outer rings and the two dotted lines through it.
+    /// The two dotted lines through the bullseye of a full-size symbol.
     fn reference_marks(&self) -> impl Iterator<Item = (IVec2, bool)> {
         let half = self.side() / 2;
-        SIDES.into_iter().flat_map(move |[across, down]| {
-            let line = (FULL_RING..=half).map(move |i| (half + across * i, i % 2 == 0));
-            let ring = move |radius: i32| {
-                (-radius..radius).map(move |i| (half + across * i + down * radius, radius % 2 == 0))
-            };
-            line.chain(ring(FULL_RING - 1)).chain(ring(FULL_RING - 2))
-        })
+        SIDES
+            .into_iter()
+            .flat_map(move |[across, _]| (FULL_RING..=half).map(move |i| (half + across * i, i % 2 == 0)))
     }
 
     /// The modules of the data, in pairs, anticlockwise around each layer from the outermost.

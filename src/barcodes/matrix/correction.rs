@@ -2,9 +2,10 @@
 
 use rxing::common::reedsolomon::{GenericGFRef, PredefinedGenericGF, ReedSolomonDecoder};
 
-/// A block of noise passes at most once in 2^15 tries, and only after its symbol's fixed patterns matched.
-/// The smallest Micro QR code, with two check bytes, just reaches this when it has no error.
-const MIN_EVIDENCE_BITS: f32 = 15.9;
+/// A block of noise passes for one that needed repair at most once in 2^21 tries.
+const REPAIRED_EVIDENCE_BITS: f32 = 21.0;
+/// The smallest Micro QR code has only two check bytes to offer.
+const INTACT_EVIDENCE_BITS: f32 = 15.9;
 
 /// Repairs `block` in place, whose last `checks` words are check words. Returns how many words changed.
 pub fn repair(field: PredefinedGenericGF, block: &mut [u16], checks: usize) -> Option<usize> {
@@ -35,7 +36,8 @@ pub fn data_words(
 /// Whether few random blocks of `length` words lie within `errors` words of a valid one.
 pub fn is_convincing(word_bits: f32, length: usize, checks: usize, errors: usize) -> bool {
     let placings: f32 = (0..errors).map(|i| ((length - i) as f32 / (i + 1) as f32).log2()).sum();
-    2 * errors <= checks && (checks - errors) as f32 * word_bits - placings >= MIN_EVIDENCE_BITS
+    let needed = if errors == 0 { INTACT_EVIDENCE_BITS } else { REPAIRED_EVIDENCE_BITS };
+    2 * errors <= checks && (checks - errors) as f32 * word_bits - placings >= needed
 }
 
 #[cfg(test)]

@@ -16,6 +16,9 @@ const HOPELESS_BENT_LOCK: f32 = 0.35;
 /// Over this lock there is a code, even if it cannot be read from this crop.
 const CERTAIN_LOCK: f32 = 0.55;
 
+/// No symbol can be corrected with less of it in the picture.
+const MIN_IN_SIGHT: f32 = 0.65;
+
 /// A symbol that was read.
 pub struct Symbol {
     pub payload: Payload,
@@ -114,7 +117,11 @@ impl Placement {
                 lead =
                     Some(Lead { corners, module_px: (corners.size() / self.size.as_vec2()).min_element() });
             }
-            if lock > if shape == Shape::Flat { HOPELESS_LOCK } else { HOPELESS_BENT_LOCK } {
+            let is_in_sight = !is_cut
+                || corners.shared_area(&Quad::rectangle(Vec2::ZERO, picture.size()))
+                    > MIN_IN_SIGHT * corners.area();
+            let hopeless_lock = if shape == Shape::Flat { HOPELESS_LOCK } else { HOPELESS_BENT_LOCK };
+            if is_in_sight && lock > hopeless_lock {
                 let darkness = lattice.darkness(
                     picture,
                     IVec2::splat(-MARGIN),

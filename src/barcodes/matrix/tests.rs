@@ -53,3 +53,10 @@ proptest! {
         prop_assert_eq!(read_plane(&Plane { width, height, levels }, &Options::default()), []);
     }
 }
+
+/// A chirp holds hundreds of borders of the smallest Data Matrix, each a chance at a false correction.
+#[test]
+fn a_chirp_is_not_read() {
+    let levels = (0..3000 * 17_u32).map(|i| (i.wrapping_mul(i) >> 3) as u8).collect();
+    assert_eq!(read_plane(&Plane { width: 3000, height: 17, levels }, &Options::default()), []);
+}

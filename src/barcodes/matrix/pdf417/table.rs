@@ -114,8 +114,8 @@ mod tests {
         #![proptest_config(crate::barcodes::matrix::tests::seeded(500))]
 
         #[test]
-        fn garbage_codewords_are_never_corrected(words in prop::collection::vec(0..929_usize, 36), level in 0..5) {
-            let dimensions = Dimensions { rows: 12, columns: 3, checks: 2 << level };
+        fn garbage_codewords_are_never_corrected(words in prop::collection::vec(0..929_usize, 36), level in 0..5_u32) {
+            let dimensions = Dimensions { rows: 12, columns: 3, checks: 2_usize << level };
             prop_assert!(dimensions.decode(words.into_iter()).is_none());
         }
     }
