@@ -9,6 +9,8 @@ use super::{Error, Format, Gpu, Image, Result};
 
 /// RGB is widened in bands that stay in the processor's cache until wgpu has copied them.
 const BAND_BYTES: usize = 512 << 10;
+/// The GPU copies these into the texture while the next are widened.
+const BANDS_PER_SUBMISSION: u32 = 4;
 
 /// The bytes of one pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,10 +100,13 @@ impl Gpu {
             let width = size.x as usize;
             let band_rows = (BAND_BYTES / (4 * width)).clamp(1, size.y as usize);
             let mut band = vec![[0; 4]; width * band_rows];
-            for top in (0..size.y).step_by(band_rows) {
+            for (count, top) in (1..).zip((0..size.y).step_by(band_rows)) {
                 let part = picture.crop(UVec2::new(0, top), size.with_y(band_rows as u32));
                 band.chunks_mut(width).zip(part.rows()).for_each(|(rgba, rgb)| widen(rgb, rgba));
                 write(top, part.size.y, band.as_flattened(), 4 * width);
+                if count % BANDS_PER_SUBMISSION == 0 {
+                    in_wgpu(|| self.queue().submit([]));
+                }
             }
         } else {
             write(0, size.y, picture.bytes, picture.stride);
