@@ -122,6 +122,16 @@ test("auto passes over a WebGPU that draws black", async (t) => {
   assert.equal(backend, "webgl2");
 });
 
+test("new options hold for calls that do not wait for them", async (t) => {
+  const { kit } = await openLens(t, { markers: true, backend: "webgl2" });
+  const { barcodes, markers } = await kit.evaluate(async ({ lens, file }) => {
+    const scene = await file("scene.png");
+    void lens.configure({ barcodes: true });
+    return lens.detect(scene);
+  });
+  assert.deepEqual([barcodes.length, markers.length], [2, 0]);
+});
+
 test("an upload that WebGL refuses without throwing does not bring back the picture before", async (t) => {
   const { page, kit } = await openLens(t, { backend: "webgl2" });
   await kit.evaluate(async ({ lens, file }) => lens.detect(await file("scene.png")));

@@ -107,3 +107,15 @@ test("highlights sit on their pixels, and taps find them, under", async (t) => {
     });
   }
 });
+
+test("a canvas that CSS leaves unsized keeps its size on a dense screen", async (t) => {
+  const page = await openPage(t, { context: { deviceScaleFactor: 3 } });
+  const size = await page.evaluate(async () => {
+    const { Overlay } = await import("shaderlens");
+    const canvas = document.body.appendChild(document.createElement("canvas"));
+    const overlay = new Overlay(canvas, new Image());
+    for (let draws = 0; draws < 3; draws++) overlay.draw([]);
+    return [canvas.clientWidth, canvas.clientHeight, canvas.width];
+  });
+  assert.deepEqual(size, [300, 150, 900]);
+});

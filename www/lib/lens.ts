@@ -29,7 +29,9 @@ export class Lens extends Emitter<LensEvents> {
   skipFrameWhen?: () => boolean;
 
   #vision!: Vision;
+  /** As last asked for, which calls made since then rely on, and as last accepted by the worker. */
   #jobs: Jobs = {};
+  #acceptedJobs: Jobs = {};
   #inspecting: boolean | string[] = false;
   #feed?: Feed;
   /** What has entered and not yet left, by track. */
@@ -46,7 +48,7 @@ export class Lens extends Emitter<LensEvents> {
   static async create(options: LensOptions = {}): Promise<Lens> {
     const lens = new Lens();
     lens.#vision = await openVision(options.backend, {
-      setup: (): Setup => ({ jobs: lens.#inspected(lens.#jobs), lastTrackId: lens.#lastTrackId }),
+      setup: (): Setup => ({ jobs: lens.#inspected(lens.#acceptedJobs), lastTrackId: lens.#lastTrackId }),
       onLost: () => lens.#leaveAll(),
     });
     await lens.configure(options).catch((error) => {
@@ -74,8 +76,14 @@ export class Lens extends Emitter<LensEvents> {
   /** Replaces the jobs, also while scanning. Options that are refused change nothing. */
   async configure(options: JobOptions): Promise<void> {
     const jobs = toJobs(options);
-    await this.#vision.call("configure", this.#inspected(jobs));
     this.#jobs = jobs;
+    try {
+      await this.#vision.call("configure", this.#inspected(jobs));
+      this.#acceptedJobs = jobs;
+    } catch (error) {
+      if (this.#jobs === jobs) this.#jobs = this.#acceptedJobs;
+      throw error;
+    }
   }
 
   /** Searches one picture as hard as it can, with the lens's jobs or with `options`. */

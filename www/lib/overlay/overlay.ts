@@ -41,6 +41,11 @@ export class Overlay {
   constructor(canvas: HTMLCanvasElement, media: Media) {
     const context = canvas.getContext("2d");
     if (!context) throw new TypeError("The overlay's canvas already has another kind of context.");
+    // A canvas that CSS leaves unsized would otherwise grow with its own resolution, at every draw.
+    Object.assign(canvas.style, {
+      contain: "size",
+      containIntrinsicSize: `${canvas.width}px ${canvas.height}px`,
+    });
     this.#canvas = canvas;
     this.#media = media;
     this.#context = context;

@@ -8,8 +8,8 @@ import type { Vision } from "./client.js";
 
 /** The CPU works on one frame while the GPU works on the next. */
 const FRAMES_IN_FLIGHT = 2;
-/** After an error, so that one that comes back with every frame does not drain the battery. */
-const REST_MS = 500;
+/** The pause after an error doubles while errors last, so that retrying does not drain the battery. */
+const REST_MS = { first: 250, last: 8000 };
 
 export interface FeedListener {
   /** A new frame is on screen. */
@@ -29,6 +29,7 @@ export class Feed {
   #callback = 0;
   #inFlight = 0;
   #onScreenMs = 0;
+  #restMs = REST_MS.first;
   #restUntilMs = 0;
   #stopped = false;
 
@@ -76,11 +77,14 @@ export class Feed {
       if (this.#stopped) return;
       const shown = this.#listener.shown();
       const result = await this.#vision.call("track", transfer(picture, [picture]), timeMs / 1000, shown);
+      this.#restMs = REST_MS.first;
       if (!this.#stopped) this.#listener.result(result, timeMs, this.#onScreenMs);
     } catch (error) {
-      const isNews = performance.now() >= this.#restUntilMs && this.#hasFrame();
-      this.#restUntilMs = performance.now() + REST_MS;
-      if (isNews) this.#listener.error(explainTaint(error as Error));
+      // The other frame in flight fails for the same reason.
+      if (performance.now() < this.#restUntilMs || !this.#hasFrame()) return;
+      this.#restUntilMs = performance.now() + this.#restMs;
+      this.#restMs = Math.min(2 * this.#restMs, REST_MS.last);
+      this.#listener.error(explainTaint(error as Error));
     } finally {
       // Closing one that was transferred does nothing.
       picture?.close();
