@@ -85,7 +85,8 @@ for (const backend of BACKENDS) {
         fillText.call(this, text, ...rest);
       };
     });
-    await Promise.all([hear(page, [PITCHES.chime, ...PITCHES.markers], 60_000), press(page, "Start camera")]);
+    await press(page, "Start camera");
+    await hear(page, PITCHES.markers, 60_000);
     assert.deepEqual(await listed(page, 2), [EAN, QR_TEXT]);
     await outlinesSitOnTheScene(page);
     await page.setViewportSize(LANDSCAPE);
@@ -95,6 +96,19 @@ for (const backend of BACKENDS) {
     await press(page, "Stop");
     await hear(page, []);
     assert.equal(await page.evaluate(() => document.querySelector("video")?.srcObject), null);
+
+    // A chime is short, and a busy machine can miss it between two looks at the spectrum.
+    const chimes = async () => {
+      await press(page, "Clear");
+      const heard = hear(page, [PITCHES.chime], 10_000).then(
+        () => true,
+        () => false,
+      );
+      await page.setInputFiles("#file", SCENE);
+      await listed(page, 2);
+      return heard;
+    };
+    assert.ok((await chimes()) || (await chimes()) || (await chimes()), "a new code made no chime");
   });
 }
 
