@@ -6,6 +6,12 @@ interface Pending {
   reject(error: Error): void;
 }
 
+/**
+ * How long an ended worker may take over its last requests. A video frame that it never receives is
+ * never closed, and holds one of the camera's few buffers.
+ */
+const GRACE_MS = 2000;
+
 export class Connection {
   /** Called when the worker is lost, but not when it is ended. */
   onLost?: (error: Error) => void;
@@ -30,12 +36,12 @@ export class Connection {
     });
   }
 
-  /** Stops the worker, which frees its memory and its GPU device, and rejects what is in flight. */
+  /** Rejects what is in flight, and stops the worker, which frees its memory and its GPU device. */
   end(reason: Error): void {
     this.#ended ??= reason;
-    this.#worker.terminate();
     for (const { reject } of this.#pending.values()) reject(reason);
-    this.#pending.clear();
+    if (this.#pending.size === 0) this.#worker.terminate();
+    else setTimeout(() => this.#worker.terminate(), GRACE_MS);
   }
 
   #receive(reply: Reply): void {
@@ -47,9 +53,11 @@ export class Connection {
     this.#pending.delete(reply.id);
     if ("failure" in reply) pending?.reject(toError(reply.failure));
     else pending?.resolve(reply.value);
+    if (this.#ended && this.#pending.size === 0) this.#worker.terminate();
   }
 
   #lose(message: string): void {
+    this.#worker.terminate();
     if (this.#ended) return;
     const error = toError({ name: LOST, message });
     this.end(error);
