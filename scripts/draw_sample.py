@@ -43,8 +43,8 @@ def lay(table: Array, face: Array, centre: tuple[int, int], turn_degrees: float)
 
 def main() -> None:
     rng = np.random.default_rng(3)
-    grain = cv2.resize(rng.normal(0, 5, (6, 260)), SIZE, interpolation=cv2.INTER_CUBIC)
-    table = (blank(SIZE, (120, 160, 200)) + grain[..., None]).astype(np.uint8)
+    mottle = cv2.resize(rng.normal(0, 5, (7, 6)), SIZE, interpolation=cv2.INTER_CUBIC)
+    table = (blank(SIZE, (135, 165, 195)) + mottle[..., None]).astype(np.uint8)
     packages = [
         ((500, 340), (70, 110, 30), "GREEN TEA", "20 bags", "ean_13", "2001234567893", 3.2, (350, 330), 9),
         (
