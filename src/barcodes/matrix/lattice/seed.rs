@@ -155,10 +155,12 @@ impl Texture {
 
 fn mean_gap_px(picture: &Picture, centre: Vec2, side_px: f32) -> Option<f32> {
     const LINES: usize = 6;
-    const FEWEST_GAPS: usize = 12;
+    const FEWEST_GAPS: usize = 8;
     /// A dozen of the largest modules that a crop has.
     const LONGEST_PX: f32 = 256.0;
-    let side_px = side_px.min(LONGEST_PX);
+    /// A thin code shows too few edges within its width.
+    const OVERREACH: f32 = 1.3;
+    let side_px = (OVERREACH * side_px).min(LONGEST_PX);
     let mut profile = vec![0.0; side_px as usize];
     let mut gaps = Vec::new();
     for line in 0..LINES {

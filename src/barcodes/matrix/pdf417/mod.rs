@@ -2,14 +2,14 @@
 
 mod codewords;
 mod guards;
+mod rows;
 mod table;
 
-use glam::Vec2;
-
-use self::codewords::{Sighting, Templates};
+use self::codewords::Sighting;
 use self::guards::{CODEWORD_MODULES, Guard, SAMPLES_PER_MODULE, START, STOP, Scanline};
-use self::table::{Dimensions, ROW_MODULES, Table};
-use super::lattice::{Perspective, Texture, Tie};
+use self::rows::{Guards, Rows};
+use self::table::Dimensions;
+use super::lattice::Texture;
 use super::picture::Picture;
 use super::symbol::{Findings, Lead, Symbol};
 use crate::geometry::Quad;
@@ -42,7 +42,7 @@ pub fn read(picture: &Picture, texture: &Texture, probes: usize, findings: &mut 
             if !findings.covers(middle) && !followed.iter().any(|outline| outline.contains(middle)) {
                 let starts = start.follow(picture, START);
                 followed.push(outline(&starts, 1.0));
-                if starts.len() >= FEWEST_LINES {
+                if starts.len() >= FEWEST_LINES && findings.is_patient() {
                     read_from(picture, &starts, findings);
                 }
             }
@@ -57,55 +57,32 @@ fn outline(guards: &[Guard], codewords: f32) -> Quad {
 }
 
 fn read_from(picture: &Picture, starts: &[Guard], findings: &mut Findings) {
-    let middle = starts[starts.len() / 2];
-    let stops = find_stop(picture, starts);
-    let lines = scan_rows(picture, starts, stops.as_deref());
-    if lines.iter().flatten().count() < FEWEST_LINES && stops.is_none() {
+    /// Without its dimensions, a symbol is taken to be of middling width.
+    const USUAL_CODEWORDS_ACROSS: f32 = 14.0;
+    let stops = find_stop(picture, starts).unwrap_or_default();
+    let guards = Guards { starts, stops: &stops };
+    let (lines, module_px) = (scan_across(picture, guards), guards.middle().module_px());
+    let Some(rows) = Dimensions::of(&lines).and_then(|dimensions| Rows::fit(guards, dimensions, &lines))
+    else {
+        if !stops.is_empty() || lines.iter().flatten().count() >= FEWEST_LINES {
+            findings.leads.push(Lead { corners: outline(starts, USUAL_CODEWORDS_ACROSS), module_px });
+        }
         return;
-    }
-    let Some(dimensions) = Dimensions::of(&lines) else {
-        /// Without its dimensions, a symbol is taken to be of middling width.
-        const USUAL_CODEWORDS_ACROSS: f32 = 14.0;
-        return findings
-            .leads
-            .push(Lead { corners: outline(starts, USUAL_CODEWORDS_ACROSS), module_px: middle.module_px() });
     };
-    let table = Table::new(&lines, dimensions);
-    let Dimensions { rows, columns, .. } = dimensions;
-    // The guards widen the base on which the perspective rests, which matters with few columns.
-    let mut ties = table.ties.clone();
-    for (guards, column) in [(starts, 0), (stops.as_deref().unwrap_or_default(), columns + 3)] {
-        let module = Vec2::new(column as f32 * CODEWORD_MODULES, rows as f32 * ROW_MODULES / 2.0);
-        ties.extend(guards.iter().map(|guard| Tie { module, pixel: guard.from, weight: Vec2::X }));
-    }
-    let Some(perspective) = Perspective::through(&ties) else { return };
-    let outline = |codewords: usize| {
-        let size = Vec2::new(codewords as f32 * CODEWORD_MODULES + 1.0, rows as f32 * ROW_MODULES);
-        Quad::rectangle(Vec2::ZERO, size).map(|at| perspective.pixel(at))
+    let (payload, rows) = match rows.decode_edges() {
+        Some(payload) => (Some(payload), rows),
+        None => {
+            let rows = rows.rescanned(picture).unwrap_or(rows);
+            (rows.decode_edges().or_else(|| rows.decode_grey(picture)), rows)
+        }
     };
-    // A compact symbol ends in one bar, where a full one has a row indicator and a stop pattern.
-    let full = outline(columns + 4);
-    let right_indicators = lines.iter().flatten().filter(|sighting| sighting.column == columns + 1).count();
-    let is_compact =
-        stops.is_none() && right_indicators < rows && picture.contains(outline(columns + 3).0[1]);
-
-    let from_grey = |trusted_votes: usize| {
-        let templates = Templates::new();
-        dimensions.decode(table.winners(trusted_votes).enumerate().map(|(index, winner)| {
-            let (row, column) = (index / columns, index % columns);
-            let end = |i: usize| {
-                Vec2::new((column + 2 + i) as f32 * CODEWORD_MODULES, (row as f32 + 0.5) * ROW_MODULES)
-            };
-            let [from, to] = [0, 1].map(|i| perspective.pixel(end(i)));
-            winner.unwrap_or_else(|| templates.best(picture, from, to, row % 3, middle.is_inverted))
-        }))
-    };
-    let from_edges = dimensions.decode(table.winners(1).map(Option::unwrap_or_default));
-    match from_edges.or_else(|| from_grey(2)).or_else(|| from_grey(usize::MAX)) {
-        Some(payload) => findings
-            .symbols
-            .push(Symbol { payload, corners: if is_compact { outline(columns + 2) } else { full } }),
-        None => findings.leads.push(Lead { corners: full, module_px: middle.module_px() }),
+    let corners = rows.corners(picture);
+    match payload {
+        Some(payload) => findings.symbols.push(Symbol { payload, corners }),
+        None => {
+            findings.leads.push(Lead { corners, module_px });
+            findings.wasted((corners.area() / module_px.powi(2)) as i32);
+        }
     }
 }
 
@@ -132,24 +109,12 @@ fn find_stop(picture: &Picture, starts: &[Guard]) -> Option<Vec<Guard>> {
 }
 
 /// The codewords on a line from each start to the stop at the same height, or else straight on.
-fn scan_rows(picture: &Picture, starts: &[Guard], stops: Option<&[Guard]>) -> Vec<Vec<Sighting>> {
-    let ink_spread = starts.iter().map(|start| start.ink_spread).sum::<f32>() / starts.len() as f32;
+fn scan_across(picture: &Picture, guards: Guards) -> Vec<Vec<Sighting>> {
+    let Guards { starts, stops } = guards;
     let (top, side) = (starts[0].from, starts[starts.len() - 1].from - starts[0].from);
-    let scan = |start: &Guard| {
-        let to = match stops {
-            Some([first, .., last]) => {
-                first.from.lerp(last.from, (start.from - top).dot(side) / side.length_squared())
-            }
-            _ => start.from + start.span * MOST_CODEWORDS_ACROSS,
-        };
-        let lead_in = (to - start.from).normalize() * 3.0 * start.module_px();
-        let line = Scanline::new(
-            picture,
-            start.from - lead_in,
-            to + lead_in,
-            start.module_px() / SAMPLES_PER_MODULE,
-        );
-        codewords::along(&line, ink_spread)
+    let end = |start: &Guard| match stops {
+        [first, .., last] => first.from.lerp(last.from, (start.from - top).dot(side) / side.length_squared()),
+        _ => start.from + start.span * MOST_CODEWORDS_ACROSS,
     };
-    starts.iter().map(scan).collect()
+    starts.iter().map(|start| guards.scan(picture, start.from, end(start))).collect()
 }
