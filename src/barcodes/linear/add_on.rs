@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::profile::{Profile, Symbol};
-use super::runs::{COARSE_SWING, Runs};
-use super::sharp::{MAX_DOUBT, sharpened_runs};
+use super::profile::Symbol;
+use super::runs::Runs;
 use super::snap::snap;
 use super::symbology::ADD_ONS;
 use super::text;
+use super::trace::Trace;
 use crate::barcodes::Format;
 
 /// The standard puts an add-on 7 to 12 modules after its symbol.
@@ -16,6 +16,9 @@ const GAP_MODULES: Range<f32> = 5.0..14.0;
 const LONGEST_MODULES: f32 = 52.0;
 /// The opening guard has 4 modules.
 const GUARD_MODULES: Range<f32> = 3.0..5.2;
+/// The gap is at least this many of an add-on's mean runs.
+const MIN_GAP_RATIO: f32 = 2.0;
+const MOST_OF_REGION: f32 = 0.6;
 
 pub(super) enum AddOn {
     Digits(String),
@@ -26,7 +29,8 @@ pub(super) enum AddOn {
 }
 
 /// What follows `symbol` on the profile.
-pub(super) fn read(symbol: &Symbol, profile: &Profile, runs: &Runs) -> Option<AddOn> {
+pub(super) fn read(symbol: &Symbol, trace: &Trace) -> Option<AddOn> {
+    let profile = &trace.profile;
     if !matches!(symbol.format, Format::Ean13 | Format::Ean8 | Format::UpcE) {
         return None;
     }
@@ -44,18 +48,37 @@ pub(super) fn read(symbol: &Symbol, profile: &Profile, runs: &Runs) -> Option<Ad
     };
     let digits = |(runs, first): &(Runs, usize)| {
         ADD_ONS.iter().find_map(|add_on| {
-            let snapped =
-                snap(runs, &runs.widths(), *first, add_on).filter(|snapped| snapped.doubt < MAX_DOUBT)?;
+            let modules = snap(runs, &runs.widths(), *first, add_on)?;
             // Five digits that the picture's edge cuts short must not pass for two.
-            let room = profile.length() - runs.edges[first + snapped.runs.len()];
-            text::read_add_on(&snapped.runs).filter(|digits| digits.len() == 5 || room > 2.0 * module)
+            let room = profile.length() - runs.edges[first + modules.len()];
+            text::read_add_on(&modules).filter(|digits| digits.len() == 5 || room > 2.0 * module)
         })
     };
-    let ways = [runs.clone(), sharpened_runs(profile, runs), Runs::new(profile, COARSE_SWING)];
+    // Most symbols have nothing after them, and need no second look.
+    let following =
+        trace.runs.edges.iter().map(|&edge| if is_forward { edge } else { profile.length() - edge } - end);
+    following
+        .filter(|&after| (GAP_MODULES.start..GAP_MODULES.end + GUARD_MODULES.end).contains(&(after / module)))
+        .nth(2)?;
+    let ways = [trace.runs.clone(), trace.weighed_runs(), trace.sharpened_runs(), trace.coarse_runs()];
     let ways: Vec<_> = ways.into_iter().filter_map(guarded).collect();
     ways.iter().find_map(digits).map(AddOn::Digits).or_else(|| {
         let reach = ways.first().map(|(runs, first)| runs.edges[*first] - end)? + LONGEST_MODULES * module;
         let is_cut_off = end + reach > profile.length() && !profile.meets_frame[usize::from(is_forward)];
         is_cut_off.then(|| AddOn::CutOff { end: symbol.end + if is_forward { reach } else { -reach } })
+    })
+}
+
+/// Whether most of the region is a five-digit add-on: the localizer often outlines one apart from its symbol.
+pub(super) fn fills_region(trace: &Trace) -> bool {
+    let least = trace.profile.region.len() as f32 * MOST_OF_REGION;
+    [trace.runs.clone(), trace.runs.mirrored()].iter().any(|runs| {
+        let widths = runs.widths();
+        runs.starts().filter(|&first| runs.margin_ratio(first) > MIN_GAP_RATIO).any(|first| {
+            snap(runs, &widths, first, &ADD_ONS[0]).is_some_and(|modules| {
+                runs.edges[first + modules.len()] - runs.edges[first] > least
+                    && text::read_add_on(&modules).is_some()
+            })
+        })
     })
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::line::Line;
+use super::numbers::{Line, dot};
 use super::profile::Profile;
 use super::runs::MIN_RUNS;
-use super::strip::{BLOCK, MIN_CORRELATION, Strip, dot};
+use super::strip::{BLOCK, MIN_CORRELATION, Strip};
 use crate::barcodes::Effort;
 use crate::geometry::Quad;
 
@@ -90,6 +90,12 @@ impl Band {
         Self { blocks: Vec::new(), top, bottom }
     }
 
+    /// Whether the strip's first, or its last, block of columns has bars.
+    pub fn reaches_end(&self, strip: &Strip, is_last: bool) -> bool {
+        let column = if is_last { strip.width - BLOCK / 2 } else { BLOCK / 2 };
+        self.blocks.iter().any(|ends| ends.column as usize == column)
+    }
+
     /// The rows that the bars fill at `column`.
     pub fn rows(&self, column: f32) -> Range<f32> {
         self.top.at(column)..self.bottom.at(column)
@@ -105,16 +111,41 @@ impl Band {
         Quad(corners.map(|(x, side)| strip.to_source(Vec2::new(x, side.at(x)))))
     }
 
-    /// The mean of the rows between two shares of the band's height.
-    pub fn profile(&self, strip: &Strip, shares: Range<f32>) -> Option<Profile> {
-        let trim = |rows| Line { offset: rows, slope: 0.0 };
-        let (top, bottom) = (self.top + trim(TRIM_ROWS), self.bottom + trim(-TRIM_ROWS));
-        let between = |share: f32| top * (1.0 - share) + bottom * share;
-        mean_between(strip, between(shares.start), between(shares.end))
+    /// The part of the band between two shares of its height.
+    pub fn part(&self, shares: Range<f32>) -> Self {
+        let between = |share: f32| self.top * (1.0 - share) + self.bottom * share;
+        Self { blocks: Vec::new(), top: between(shares.start), bottom: between(shares.end) }
     }
 
-    /// The mean of the whole band, to its very top and bottom.
-    pub fn untrimmed(&self, strip: &Strip) -> Option<Profile> {
+    /// The band without the rows at its top and bottom in which the bars fade.
+    pub fn trimmed(&self) -> Self {
+        let rows = |offset| Line { offset, slope: 0.0 };
+        Self { blocks: Vec::new(), top: self.top + rows(TRIM_ROWS), bottom: self.bottom + rows(-TRIM_ROWS) }
+    }
+
+    /// How alike the band's rows are, from 0 to 1, in the worse and in the better third of the region's
+    /// length. Bars come near 1, and print does not.
+    pub fn coherence(&self, strip: &Strip) -> [f32; 2] {
+        let shares =
+            (strip.area.columns.start.div_ceil(BLOCK)..strip.area.columns.end / BLOCK).map(|block| {
+                let rows = self.rows((block * BLOCK + BLOCK / 2) as f32);
+                let rows = (rows.start + TRIM_ROWS).round() as usize
+                    ..((rows.end - TRIM_ROWS).round() as usize).min(strip.height);
+                let (mut total, mut energy) = ([0.0; BLOCK], 0.0);
+                for slopes in rows.clone().map(|row| &strip.slopes(row)[block * BLOCK..][..BLOCK]) {
+                    add(&mut total, slopes);
+                    energy += dot(slopes, slopes);
+                }
+                // What each row shares with the others, leaving out what it shares with itself.
+                (dot(&total, &total) - energy) / (energy * (rows.len() as f32 - 1.0))
+            });
+        let mut shares: Vec<f32> = shares.filter(|share| share.is_finite()).collect();
+        shares.sort_unstable_by(f32::total_cmp);
+        [1, 2].map(|third| shares.get(shares.len() * third / 3).copied().unwrap_or(0.0))
+    }
+
+    /// The mean of the band's rows.
+    pub fn profile(&self, strip: &Strip) -> Option<Profile> {
         mean_between(strip, self.top, self.bottom)
     }
 

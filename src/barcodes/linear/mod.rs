@@ -1,23 +1,27 @@
 //! Reads 1D barcodes from the localizer's regions.
 //!
-//! The GPU averages each region into a strip of profiles. The strip is straightened (`strip`), the band
-//! that the bars fill is found (`band`), and its profile is read: by measuring the bars when they are
-//! sharp (`sharp`), and by fitting a blurred picture of them when they are not (`model`).
+//! The GPU averages each region into a strip of thin profiles. The strip is straightened (`strip`), the
+//! band that the bars fill is found (`band`), and its mean profile is read: by measuring the bars when
+//! they are sharp (`snap`), and by fitting a blurred picture of them when they are not (`model`). `scan`
+//! orders these tries, and rxing turns the bars into text (`text`).
 
 mod add_on;
 mod band;
 mod databar;
-mod line;
 mod model;
+mod numbers;
+mod outline;
 mod profile;
 mod runs;
 mod scan;
-mod sharp;
 mod snap;
 mod span;
 mod strip;
 mod symbology;
+#[cfg(test)]
+mod tests;
 mod text;
+mod trace;
 
 use glam::Vec2;
 
@@ -45,21 +49,24 @@ pub(super) async fn read(
     let outlines: Vec<_> = regions.iter().map(|region| (region.corners, region.module_px)).collect();
     let mut findings = look(frame, &outlines, options, effort).await?;
 
-    let wanting = findings
-        .iter_mut()
-        .zip(regions)
-        .filter_map(|(finding, region)| Some(((finding.outline?, region.module_px), finding)));
-    let (outlines, wanting): (Vec<_>, Vec<_>) = wanting.unzip();
-    for (second, first) in look(frame, &outlines, options, Effort::Thorough).await?.into_iter().zip(wanting) {
-        first.barcodes.retain(|old| !second.barcodes.iter().any(|new| new.text == old.text));
+    // A quick try only looks again to complete what it has read.
+    let may_look_again = |finding: &Finding| effort == Effort::Thorough || !finding.barcodes.is_empty();
+    let (firsts, outlines): (Vec<_>, Vec<_>) = (findings.iter_mut().zip(regions))
+        .filter_map(|(finding, region)| {
+            let outline = finding.outline.filter(|_| may_look_again(finding))?;
+            Some((finding, (outline, region.module_px)))
+        })
+        .unzip();
+    for (first, second) in firsts.into_iter().zip(look(frame, &outlines, options, Effort::Thorough).await?) {
+        first.barcodes.retain(|old| second.barcodes.iter().all(|new| new.text != old.text));
         first.barcodes.extend(second.barcodes);
     }
-    let hopeless = (0..findings.len()).filter(|&index| findings[index].is_stripes).collect();
-    Ok(Reading {
-        barcodes: findings.into_iter().flat_map(|finding| finding.barcodes).collect(),
-        hopeless,
-        ..Reading::default()
-    })
+
+    let those =
+        |is: fn(&Finding) -> bool| (0..findings.len()).filter(|&index| is(&findings[index])).collect();
+    let (hopeless, promising) = (those(|finding| finding.is_hopeless), those(|finding| finding.is_promising));
+    let barcodes = findings.into_iter().flat_map(|finding| finding.barcodes).collect();
+    Ok(Reading { barcodes, hopeless, promising })
 }
 
 /// What each outline, given with a guess at its module's width, holds. One round trip to the GPU.

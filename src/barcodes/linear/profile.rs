@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::line::deviation;
+use super::numbers::deviation;
 use super::symbology::LONG_QUIET_MODULES;
 use crate::barcodes::{Format, Payload};
 
+/// Profiles that differ by less than this share of their own variation read alike.
+const LIKE_SHARE: f32 = 0.1;
 /// A margin narrower than this is no margin.
 const FLUSH_MODULES: f32 = 0.7;
 
@@ -59,6 +61,13 @@ impl Profile {
         self.samples.len() as f32
     }
 
+    /// Whether `other`, from the same strip, shows nothing in the region that this does not.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.samples[self.region.clone()], &other.samples[other.region.clone()]);
+        let differences: Vec<f32> = ours.iter().zip(theirs).map(|(a, b)| a - b).collect();
+        ours.len() == theirs.len() && deviation(&differences) < LIKE_SHARE * deviation(ours)
+    }
+
     /// The usual difference between bars and spaces, from the middle of the region.
     pub fn contrast(&self) -> f32 {
         let inset = self.region.len() / 5;
@@ -73,7 +82,8 @@ impl Profile {
         let least = match symbol.format {
             Format::Itf => LONG_QUIET_MODULES,
             Format::Ean8 | Format::UpcE => FLUSH_MODULES,
-            _ => f32::MIN,
+            // The blur model would make up whatever lies beyond the edge.
+            _ => -FLUSH_MODULES,
         };
         // A picture that is the symbol and nothing else was made that way, not cut.
         let is_whole = margins.iter().all(|&margin| margin >= least)
@@ -82,15 +92,20 @@ impl Profile {
         is_whole.then(|| Symbol { start: symbol.start + shift, end: symbol.end + shift, ..symbol })
     }
 
-    /// `count` samples from `from` on, each the mean over one `step`. Before and after the profile, in that
-    /// direction, lie the two `outside` levels.
-    pub fn resampled(&self, from: f32, step: f32, count: usize, outside: [f32; 2]) -> Vec<f32> {
+    /// The integral from the start to each whole position.
+    pub fn running_totals(&self) -> Vec<f32> {
         let mut total = 0.0;
         let running = self.samples.iter().map(|sample| {
             total += sample;
             total
         });
-        let totals: Vec<f32> = [0.0].into_iter().chain(running).collect();
+        [0.0].into_iter().chain(running).collect()
+    }
+
+    /// `count` samples from `from` on, each the mean over one `step`. Before and after the profile, in that
+    /// direction, lie the two `outside` levels.
+    pub fn resampled(&self, from: f32, step: f32, count: usize, outside: [f32; 2]) -> Vec<f32> {
+        let totals = self.running_totals();
         let (left, right) = if step > 0.0 { (outside[0], outside[1]) } else { (outside[1], outside[0]) };
         let integral =
             |at: f32| interpolate(&totals, at) + left * at.min(0.0) + right * (at - self.length()).max(0.0);

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::profile::Profile;
+use super::numbers::range;
+use super::profile::{Profile, interpolate};
 
 /// A turn of the profile counts once it is this share of the contrast: little, to keep faint narrow bars.
 pub(super) const FINE_SWING: f32 = 0.05;
@@ -10,6 +11,8 @@ pub(super) const FINE_SWING: f32 = 0.05;
 pub(super) const COARSE_SWING: f32 = 0.25;
 /// Grey levels that rounding and noise can swing by.
 const NOISE_SWING: f32 = 1.5;
+/// An edge's blur is weighed this far to each side. Further out there is only noise to add.
+const EDGE_REACH_MODULES: f32 = 1.2;
 /// A quiet zone is compared with this many runs beside it: about one character.
 pub(super) const NEIGHBOURS: usize = 8;
 /// Runs are even stripes when, at this share of them, the pitch changes by less than this.
@@ -32,10 +35,32 @@ impl Runs {
     /// Edges lie halfway in brightness between each peak and the next trough, so no threshold is needed.
     /// `swing` is the least share of the contrast that makes a peak.
     pub fn new(profile: &Profile, swing: f32) -> Self {
-        let samples = &profile.samples;
-        let turns = turning_points(samples, (swing * profile.contrast()).max(NOISE_SWING));
+        Self::between(profile, &turning_points(profile, swing))
+    }
 
-        let mut edges = vec![0.0];
+    /// Like [`new`](Self::new), but each edge is put where it leaves as much ink on either side as the
+    /// profile shows. Blur greys a narrow bar and so seems to widen it, but takes none of its ink away.
+    pub fn weighed(profile: &Profile, swing: f32, module: f32) -> Self {
+        let turns = turning_points(profile, swing);
+        let mut runs = Self::between(profile, &turns);
+        let totals = profile.running_totals();
+        for edge in 1..runs.count() {
+            let near = &runs.levels[edge.saturating_sub(NEIGHBOURS)..(edge + NEIGHBOURS).min(runs.count())];
+            let (ink, paper) = range(near.iter().copied());
+            let (before, after) = if runs.is_dark(edge) { (paper, ink) } else { (ink, paper) };
+            let reach = EDGE_REACH_MODULES * module;
+            let from = (turns[edge - 1] as f32 + 0.5).max(runs.edges[edge] - reach);
+            let to = (turns[edge] as f32 + 0.5).min(runs.edges[edge] + reach);
+            let total = interpolate(&totals, to) - interpolate(&totals, from);
+            runs.edges[edge] = from + (total - after * (to - from)) / (before - after);
+        }
+        runs
+    }
+
+    fn between(profile: &Profile, turns: &[usize]) -> Self {
+        let samples = &profile.samples;
+        let mut edges = Vec::with_capacity(turns.len() + 1);
+        edges.push(0.0);
         edges.extend(turns.windows(2).map(|pair| pair[0] as f32 + crossing(&samples[pair[0]..=pair[1]])));
         edges.push(profile.length());
         Self {
@@ -53,13 +78,19 @@ impl Runs {
         Self { edges, levels, meets_frame: [self.meets_frame[1], self.meets_frame[0]] }
     }
 
-    /// Whether the runs within `samples` repeat at one pitch, which no symbol's do.
-    pub fn are_even(&self, samples: &Range<usize>) -> bool {
-        let [first, last] =
-            [samples.start, samples.end].map(|at| self.edges.partition_point(|&edge| edge < at as f32));
-        let pitches: Vec<f32> = self.edges[first..last].windows(3).map(|edges| edges[2] - edges[0]).collect();
-        let steady = pitches.windows(3).filter(|near| (near[2] / near[0] - 1.0).abs() < EVEN_PITCH_CHANGE);
-        pitches.len() >= MIN_RUNS && steady.count() as f32 > EVEN_SHARE * pitches.len() as f32
+    /// The runs that begin within `samples`.
+    pub fn within(&self, samples: &Range<usize>) -> Range<usize> {
+        let first_from = |at: usize| self.edges.partition_point(|&edge| edge < at as f32).min(self.count());
+        first_from(samples.start)..first_from(samples.end)
+    }
+
+    /// Whether `runs` repeat at one pitch, which no symbol's do.
+    pub fn are_even(&self, runs: Range<usize>) -> bool {
+        let is_steady =
+            |edges: &&[f32]| ((edges[4] - edges[2]) / (edges[2] - edges[0]) - 1.0).abs() < EVEN_PITCH_CHANGE;
+        let windows = self.edges[runs.start..=runs.end].windows(5);
+        runs.len() >= MIN_RUNS
+            && windows.clone().filter(is_steady).count() as f32 > EVEN_SHARE * windows.len() as f32
     }
 
     pub fn count(&self) -> usize {
@@ -107,21 +138,22 @@ impl Runs {
     }
 }
 
-/// The peaks and troughs, in turn, that differ from their neighbours by more than `swing`.
-fn turning_points(samples: &[f32], swing: f32) -> Vec<usize> {
+/// The peaks and troughs, in turn, that differ from their neighbours by more than `swing` of the contrast.
+fn turning_points(profile: &Profile, swing: f32) -> Vec<usize> {
+    let (samples, swing) = (&profile.samples, (swing * profile.contrast()).max(NOISE_SWING));
     let Some(departure) = samples.iter().position(|sample| (sample - samples[0]).abs() > swing) else {
         return vec![0];
     };
     let mut direction = (samples[0] - samples[departure]).signum();
-    let (mut turns, mut extreme) = (Vec::new(), 0);
-    for (index, sample) in samples.iter().enumerate() {
-        let beyond = (sample - samples[extreme]) * direction;
+    let (mut turns, mut extreme, mut level) = (Vec::with_capacity(samples.len() / 4), 0, samples[0]);
+    for (index, &sample) in samples.iter().enumerate() {
+        let beyond = (sample - level) * direction;
         if beyond < -swing {
             turns.push(extreme);
             direction = -direction;
-            extreme = index;
-        } else if beyond > 0.0 {
-            extreme = index;
+        }
+        if beyond < -swing || beyond > 0.0 {
+            (extreme, level) = (index, sample);
         }
     }
     turns.push(extreme);
@@ -131,7 +163,7 @@ fn turning_points(samples: &[f32], swing: f32) -> Vec<usize> {
 /// Where a slope passes halfway between its two ends, in positions from the start of its first sample.
 fn crossing(slope: &[f32]) -> f32 {
     let (from, to) = (slope[0], slope[slope.len() - 1]);
-    let progress = |sample: f32| (sample - from) / (to - from) - 0.5;
+    let progress = |sample: f32| (sample - (from + to) / 2.0) * (to - from);
     let after = slope.iter().position(|&sample| progress(sample) >= 0.0).unwrap_or(1).max(1);
     let (low, high) = (progress(slope[after - 1]), progress(slope[after]));
     after as f32 - 0.5 - low / (high - low)

@@ -1,18 +1,34 @@
 //! Finds the stretches of a profile that quiet zones enclose, when blur leaves that in doubt.
 
+use super::numbers::range;
 use super::profile::Profile;
 use super::runs::{MIN_RUNS, NEIGHBOURS, Runs};
 
 /// No space in a symbol is this many mean runs wide.
 const SURE_MARGIN_RATIO: f32 = 3.2;
 /// Spaces are up to this many mean runs wide.
-const WIDEST_RUN_RATIO: f32 = 2.5;
+const WIDEST_RUN_RATIO: f32 = 2.8;
 /// The least evidence of a quiet zone that is followed up, in mean runs of width.
 const MIN_QUIETNESS: f32 = 1.3;
 /// Hardly any span that scores less is ever read.
-const MIN_SCORE: f32 = 1.5;
+const MIN_SCORE: f32 = 5.0;
 /// How many ends are paired on each side: the quietest.
 const MAX_ENDS: usize = 6;
+/// A margin is as good as any from this many of the symbol's mean runs on.
+const FULL_MARGIN_RATIO: f32 = 4.0;
+/// A 3-module margin is at least this many mean runs wide, however blurred.
+const NARROW_MARGIN_RATIO: f32 = 0.6;
+/// No symbol opens with a bar of more mean runs than this, unless blur has merged it with others.
+const FIRST_BAR_RATIO: f32 = 1.3;
+/// The runs that a slightly blurred EAN-13 shows.
+const USUAL_RUNS: f32 = 50.0;
+
+// What each sign is worth beside one mean run of margin, as tuned on blurred photos.
+const LENGTH_WEIGHT: f32 = 1.5;
+const MARGIN_WEIGHT: f32 = 0.5;
+const TOO_WIDE_WEIGHT: f32 = 2.0;
+const BRIGHTNESS_WEIGHT: f32 = 2.5;
+const LABEL_END_WEIGHT: f32 = 1.3;
 
 /// Where bars meet a quiet zone.
 #[derive(Clone, Copy)]
@@ -32,7 +48,7 @@ pub(super) struct Span {
     pub runs: usize,
     /// 1 for dark bars on light, -1 for light bars on dark.
     pub polarity: f32,
-    /// Above 0 when both margins stand out from the runs between them.
+    /// About 8 for a clean symbol.
     pub score: f32,
 }
 
@@ -57,25 +73,27 @@ pub(super) fn spans(profile: &Profile, runs: &Runs) -> Vec<Span> {
     for (first, quiet_before) in openings(runs, centre) {
         for (last, quiet_after) in closings.iter().map(|&(edge, quietness)| (runs.count() - edge, quietness))
         {
-            if last < first + MIN_RUNS || (last - first) % 2 == 0 {
-                continue;
+            if last >= first + MIN_RUNS && (last - first) % 2 == 1 {
+                let score = quiet_before + quiet_after + likeness(runs, &widths, first, last);
+                if score > MIN_SCORE && !runs.are_even(first..last) {
+                    found.push(span(runs, first, last, score));
+                }
             }
-            let widest =
-                widths[first..last].iter().copied().fold(0.0, f32::max) / runs.mean_width(first, last);
-            let inverted = f32::from(!runs.is_dark(first));
-            let length = ((last - first) as f32 / 50.0).ln();
-            let score = quiet_before + quiet_after + 1.5 * length
-                - 2.0 * (widest - WIDEST_RUN_RATIO).max(0.0)
-                - inverted
-                - 2.0;
-            found.push((score, first, last));
         }
     }
-    found.retain(|&(score, ..)| score > MIN_SCORE);
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut spans: Vec<Span> =
-        found.into_iter().take(MAX_ENDS).map(|(score, first, last)| span(runs, first, last, score)).collect();
-    spans
+    found.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+    found
+}
+
+/// How much the runs between two edges look like a symbol, on the scale of [`quietness`].
+fn likeness(runs: &Runs, widths: &[f32], first: usize, last: usize) -> f32 {
+    let mean = runs.mean_width(first, last);
+    let length = ((last - first) as f32 / USUAL_RUNS).ln();
+    // A wide space passes for a quiet zone among narrow neighbours, but not beside the whole symbol.
+    let margin = (runs.margin_before(first).min(runs.margin_after(last)) / mean).min(FULL_MARGIN_RATIO);
+    let too_wide = (range(widths[first..last].iter().copied()).1 / mean - WIDEST_RUN_RATIO).max(0.0);
+    let inverted = f32::from(!runs.is_dark(first));
+    LENGTH_WEIGHT * length + MARGIN_WEIGHT * margin - TOO_WIDE_WEIGHT * too_wide - inverted
 }
 
 /// The edges before `centre` at which a symbol most likely begins, with their quietness.
@@ -83,7 +101,7 @@ fn openings(runs: &Runs, centre: f32) -> Vec<(usize, f32)> {
     let edges = runs.starts().take_while(|&edge| runs.edges[edge] < centre);
     let mut openings: Vec<_> = edges.map(|edge| (edge, quietness(runs, edge))).collect();
     openings.retain(|&(_, quietness)| quietness > MIN_QUIETNESS);
-    openings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    openings.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
     openings.truncate(MAX_ENDS);
     openings
 }
@@ -98,16 +116,19 @@ fn quietness(runs: &Runs, edge: usize) -> f32 {
     // Blur greys the spaces of a symbol, but not its quiet zone.
     let sign = if runs.is_dark(edge) { 1.0 } else { -1.0 };
     let levels = runs.levels[edge..][..NEIGHBOURS].iter().map(|level| level * sign);
-    let (darkest, lightest) =
-        levels.fold((f32::MAX, f32::MIN), |(low, high), level| (low.min(level), high.max(level)));
+    let (darkest, lightest) = range(levels);
     let brighter = ((runs.levels[edge - 1] * sign - lightest) / (lightest - darkest)).clamp(-0.5, 0.4);
     // A narrow margin is still one if the label ends there.
     let mean = runs.mean_width(edge, edge + NEIGHBOURS);
-    let ends_label = runs.margin_before(edge - 1) > SURE_MARGIN_RATIO * mean && ratio > 0.6;
+    let ends_label = runs.margin_before(edge - 1) > SURE_MARGIN_RATIO * mean && ratio > NARROW_MARGIN_RATIO;
     // The quiet zone of a dark symbol on a dark pack is no light symbol's first bar.
-    let too_wide =
-        if runs.is_dark(edge) { 0.0 } else { (runs.mean_width(edge, edge + 1) / mean - 1.3).max(0.0) };
-    (ratio + 1.3 * f32::from(ends_label)).min(SURE_MARGIN_RATIO) + 2.5 * brighter - 2.0 * too_wide
+    let too_wide = if runs.is_dark(edge) {
+        0.0
+    } else {
+        (runs.mean_width(edge, edge + 1) / mean - FIRST_BAR_RATIO).max(0.0)
+    };
+    (ratio + LABEL_END_WEIGHT * f32::from(ends_label)).min(SURE_MARGIN_RATIO) + BRIGHTNESS_WEIGHT * brighter
+        - TOO_WIDE_WEIGHT * too_wide
 }
 
 fn span(runs: &Runs, first: usize, last: usize, score: f32) -> Span {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::line::Line;
+use super::numbers::{Line, dot};
 use super::profile::interpolate;
 use crate::filters::{Crop, Plane};
 use crate::geometry::{Homography, Quad};
@@ -151,15 +151,6 @@ fn differentiate(levels: &[f32], slopes: &mut [f32]) {
     for (slope, near) in slopes[2..].iter_mut().zip(levels.windows(5)) {
         *slope = (near[3] + near[4]) - (near[0] + near[1]);
     }
-}
-
-/// The sum of products, in the order that vector instructions can add. Lengths are multiples of 8.
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
-    }
-    super::line::sum(sums)
 }
 
 /// How many columns the bars move right per row, as a function of the column.

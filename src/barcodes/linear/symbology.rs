@@ -49,9 +49,68 @@ pub(super) struct Element {
     pub is_gap: bool,
 }
 
-/// The elements of one character or guard.
-pub(super) type Pattern = Vec<Element>;
-/// The patterns that may stand in one place. All have as many elements.
+/// The most elements in a pattern (10), rounded up for vector instructions.
+pub(super) const LANES: usize = 12;
+
+/// One character or guard.
+#[derive(Clone, Debug)]
+pub(super) struct Pattern {
+    pub elements: Vec<Element>,
+    /// Gaps, and the lanes past the last element, are 0.
+    pub widths: Widths,
+}
+
+/// The widths of a few runs, with the sums that comparing them takes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Widths {
+    pub lanes: [f32; LANES],
+    pub sum: f32,
+    pub sum_of_squares: f32,
+    /// The first run, less the second, plus the third, and so on.
+    pub alternating_sum: f32,
+    /// The same two sums if every run were 1 wide.
+    pub count: f32,
+    pub alternating_count: f32,
+}
+
+impl Widths {
+    /// `widths`, but for those that are gaps among `elements`.
+    pub fn new(widths: impl Iterator<Item = f32>, elements: &[Element]) -> Self {
+        let (mut all, mut sign) = (Self::default(), 1.0);
+        for ((lane, width), element) in all.lanes.iter_mut().zip(widths).zip(elements) {
+            if !element.is_gap {
+                *lane = width;
+                all.sum += width;
+                all.sum_of_squares += width * width;
+                all.alternating_sum += sign * width;
+                all.count += 1.0;
+                all.alternating_count += sign;
+            }
+            sign = -sign;
+        }
+        all
+    }
+}
+
+impl FromIterator<Element> for Pattern {
+    fn from_iter<I: IntoIterator<Item = Element>>(elements: I) -> Self {
+        let elements: Vec<Element> = elements.into_iter().collect();
+        Self { widths: Widths::new(elements.iter().map(|element| element.modules), &elements), elements }
+    }
+}
+
+impl Pattern {
+    /// How many bars and spaces it has.
+    pub fn runs(&self) -> usize {
+        self.elements.len()
+    }
+
+    fn modules(&self) -> f32 {
+        self.elements.iter().map(|element| element.modules).sum()
+    }
+}
+
+/// The patterns that may stand in one place. All have as many elements, and their gaps at the same place.
 pub(super) type Alphabet = Vec<Pattern>;
 
 /// One symbology, at one wide-to-narrow ratio, met from one of its ends.
@@ -94,16 +153,11 @@ impl Symbology {
     pub fn modules(&self, runs: f32) -> f32 {
         if self.repeats {
             let character = &self.slots[1][0];
-            runs * width(character) / character.len() as f32
+            runs * character.modules() / character.runs() as f32
         } else {
-            self.slots.iter().map(|slot| width(&slot[0])).sum()
+            self.slots.iter().map(|slot| slot[0].modules()).sum()
         }
     }
-}
-
-/// A pattern's width in modules.
-fn width(pattern: &[Element]) -> f32 {
-    pattern.iter().map(|element| element.modules).sum()
 }
 
 fn ean(format: Format) -> Symbology {
@@ -167,7 +221,7 @@ fn interleaved(bars: &str, spaces: &str) -> String {
 }
 
 fn backwards(alphabet: &Alphabet) -> Alphabet {
-    alphabet.iter().map(|pattern| pattern.iter().rev().copied().collect()).collect()
+    alphabet.iter().map(|pattern| pattern.elements.iter().rev().copied().collect()).collect()
 }
 
 /// The patterns of a symbology that has no wide elements.

@@ -59,21 +59,16 @@ pub(super) fn read_add_on(runs: &[f32]) -> Option<String> {
     Some(result.getText().to_owned()).filter(|digits| digits.len() == runs.len() / 6)
 }
 
+/// The bars of `runs`, between quiet zones.
 fn modular_row(runs: &[f32]) -> BitArray {
-    let widths = [QUIET_MODULES].iter().chain(runs).chain(&[QUIET_MODULES]);
-    row(widths.map(|modules| modules * BITS_PER_MODULE), false)
-}
-
-/// A row of alternating runs, `widths` bits wide.
-pub(super) fn row(widths: impl Iterator<Item = f32>, starts_dark: bool) -> BitArray {
-    let widths: Vec<usize> = widths.map(|width| (width.round() as usize).max(1)).collect();
-    let mut row = BitArray::with_size(widths.iter().sum());
-    let mut from = 0;
-    for (index, width) in widths.iter().enumerate() {
-        if (index % 2 == 0) == starts_dark {
-            (from..from + width).for_each(|bit| row.set(bit));
+    let bits = |modules: f32| (modules * BITS_PER_MODULE) as usize;
+    let mut row = BitArray::with_size(bits(runs.iter().sum::<f32>() + 2.0 * QUIET_MODULES));
+    let mut from = bits(QUIET_MODULES);
+    for (index, &modules) in runs.iter().enumerate() {
+        if index % 2 == 0 {
+            (from..from + bits(modules)).for_each(|bit| row.set(bit));
         }
-        from += width;
+        from += bits(modules);
     }
     row
 }

@@ -3,19 +3,24 @@
 use super::camera::{Camera, Drift, EDGES, Prior};
 use super::graph::{Arc, GRAPH};
 use super::lattice::{Lattice, Path};
+use crate::barcodes::linear::numbers::deviation;
 
 /// A guess that costs this much more than the best is dropped.
 pub(super) const BEAM_DEPTH: f32 = 14.0;
-/// What a sample costs that no symbol explains: the log of a profile's usual standard deviation, plus 1/2.
-const CLUTTER_COST: f32 = -0.9;
 /// The search gives up when even its best guess has fallen this far behind what a true one should cost.
 const PATIENCE: f32 = 12.0;
 /// A true guess costs at most this much more per sample than one that is off by exactly the noise.
 const TOLERATED_COST: f32 = 0.7;
+/// A true guess also costs at least this much less per sample than knowing nothing of the bars.
+const MIN_SAVING: f32 = 0.9;
 /// Guesses are one when their last six runs agree: three bits name a run among its fellows.
 const RECENT_RUNS_MASK: u32 = (1 << 18) - 1;
+/// They must also put the current sample within this many modules of each other.
+const SAME_PLACE_MODULES: f32 = 0.5;
 /// The gap between characters varies by about this many modules.
 const GAP_ERROR_MODULES: f32 = 0.25;
+/// Modules per sample outside which a fit has run away.
+const RATE_LIMITS: std::ops::Range<f32> = 0.1..2.0;
 /// Slots of the table that finds equal guesses. A collision only postpones a merger.
 const TABLE_BITS: u32 = 10;
 
@@ -30,7 +35,9 @@ pub(super) struct Seed {
 #[derive(Clone, Copy)]
 pub(super) struct Outcome {
     pub path: Path,
-    pub cost: f32,
+    cost: f32,
+    /// How much less a sample costs than the log of the samples' standard deviation.
+    pub evidence: f32,
     /// The sample at which the last bar ends.
     pub end: f32,
     /// The mean squared error, as a multiple of the expected one.
@@ -78,7 +85,8 @@ impl Search {
     pub fn run(&mut self, samples: &[f32], end: f32, prior: Prior, width: usize) -> Option<Outcome> {
         let drift = Drift::new(prior, end);
         let usual_cost = prior.noise.ln() + 0.5;
-        let mut best_lead = f32::INFINITY;
+        let clutter_cost = deviation(&samples[..end as usize]).ln() + 0.5;
+        let tolerated_cost = (usual_cost + TOLERATED_COST).min(clutter_cost - MIN_SAVING);
         for (index, &sample) in samples.iter().enumerate() {
             self.guesses.iter_mut().for_each(|guess| guess.camera.advance(&drift));
             self.branch();
@@ -89,20 +97,19 @@ impl Search {
             }
             // Symbols that end at different samples are compared as if each had gone on to `end`.
             let left = end - index as f32;
-            let rest = left * if left > 0.0 { CLUTTER_COST } else { usual_cost };
+            let rest = left * if left > 0.0 { clutter_cost } else { usual_cost };
             self.finish(index as f32, rest);
             self.merge();
             let cheapest = self.prune(width);
 
-            let lead = cheapest - index as f32 * (usual_cost + TOLERATED_COST);
-            best_lead = best_lead.min(lead);
+            let arrears = cheapest - index as f32 * tolerated_cost;
             let is_beaten =
                 self.best.is_some_and(|best| cheapest + left * usual_cost > best.cost + BEAM_DEPTH);
-            if self.guesses.is_empty() || is_beaten || lead > best_lead.max(0.0) + PATIENCE {
+            if self.guesses.is_empty() || is_beaten || arrears > PATIENCE {
                 break;
             }
         }
-        self.best
+        self.best.map(|best| Outcome { evidence: clutter_cost - 0.5 - best.cost / end, ..best })
     }
 
     /// Decides, both ways, every edge that has come into view.
@@ -141,7 +148,13 @@ impl Search {
                 return false;
             }
             let end = index - beyond / guess.camera.rate();
-            let new = Outcome { path: guess.path, cost: guess.cost + rest, end, error: guess.error / index };
+            let new = Outcome {
+                path: guess.path,
+                cost: guess.cost + rest,
+                evidence: 0.0,
+                end,
+                error: guess.error / index,
+            };
             *best = Some(best.map_or(new, |old| {
                 let (winner, loser) = if new.cost < old.cost { (new, old) } else { (old, new) };
                 Outcome { path: lattice.join(winner.path, loser.path, loser.cost - winner.cost), ..winner }
@@ -163,7 +176,7 @@ impl Search {
             let is_same = self.guesses[..index].get(other).is_some_and(|other| {
                 (other.arc, other.recent_runs) == key
                     && other.cost.is_finite()
-                    && (offset(other) - offset(guess)).abs() < 0.5
+                    && (offset(other) - offset(guess)).abs() < SAME_PLACE_MODULES
             });
             if !is_same {
                 self.table[slot] = index as u16;
@@ -189,7 +202,7 @@ impl Search {
             limit = limit.min(*self.costs.select_nth_unstable_by(width, f32::total_cmp).1);
         }
         remove_where(&mut self.guesses, |guess| {
-            !(guess.cost < limit && (0.1..2.0).contains(&guess.camera.rate()))
+            !(guess.cost < limit && RATE_LIMITS.contains(&guess.camera.rate()))
         });
         cheapest
     }

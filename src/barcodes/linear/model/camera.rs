@@ -1,12 +1,14 @@
 //! How a camera turns bars into a profile, estimated sample by sample with an extended Kalman filter.
 //!
 //! A sample is `paper + (ink - paper) * darkness`, where the darkness is the sum of the nearby bar edges,
-//! each spread by the blur. Position, scale, lighting, blur and ink spread all drift along the symbol,
-//! which covers perspective, curved packs, shadows and glare without a model for each.
+//! each spread by the blur. The camera's tone curve bends it. Position, scale, lighting, blur and ink spread
+//! all drift along the symbol, which covers perspective, curved packs, shadows and glare without a
+//! model for each.
 
 use std::array::from_fn;
+use std::f32::consts::LN_2;
 
-use crate::barcodes::linear::line::sum;
+use crate::barcodes::linear::numbers::sum;
 
 /// Where the sample lies, in modules from the first bar.
 const PHASE: usize = 0;
@@ -32,12 +34,16 @@ const BLUR_SUPPORT: f32 = 3.0;
 const BLUR_REACH: f32 = 2.2;
 /// Sampling alone blurs by the lower figure; past the upper one no symbol can be told from another.
 const BLUR_LIMITS: (f32, f32) = (0.25, 1.8);
+/// Past 1 the tone curve would turn back on itself.
+const TONE_LIMITS: (f32, f32) = (-0.5, 1.0);
 /// Beyond this a narrow bar or space would all but vanish.
 const MAX_SPREAD: f32 = 0.4;
 /// Printing and tracking misplace each edge by about this many modules.
 const EDGE_JITTER: f32 = 0.05;
 /// Errors follow Student's t with these degrees of freedom, so that a scratch costs a bounded amount.
 const ERROR_FREEDOM: f32 = 4.0;
+/// Three standard deviations, squared.
+const MAX_ERROR: f32 = 9.0;
 
 type Vector = [f32; STATES];
 
@@ -62,7 +68,7 @@ pub(super) struct Surprise {
 
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
-    pub mean: Vector,
+    mean: Vector,
     covariance: [Vector; STATES],
 }
 
@@ -72,8 +78,15 @@ pub(super) struct Drift(Vector);
 impl Drift {
     /// For a symbol of `length` samples.
     pub fn new(prior: Prior, length: f32) -> Self {
-        let bend = 0.2 / length.powf(1.5);
-        let deviations = [0.008, 0.0005, bend, 0.003, 0.0, 0.003, 0.004, 0.002];
+        let mut deviations = [0.0; STATES];
+        deviations[PHASE] = 0.008;
+        deviations[RATE] = 0.0005;
+        // Enough for the rate to change by a tenth over the symbol, as it does round a can.
+        deviations[BEND] = 0.2 / length.powf(1.5);
+        deviations[PAPER] = 0.003;
+        deviations[INK] = 0.003;
+        deviations[BLUR] = 0.004;
+        deviations[SPREAD] = 0.002;
         Self(deviations.map(|deviation| (deviation * prior.drift).powi(2)))
     }
 }
@@ -83,17 +96,16 @@ impl Camera {
     /// `scale_error` is the relative standard deviation of that guess.
     pub fn new(prior: Prior, lead: f32, length: f32, modules: f32, scale_error: f32) -> Self {
         let rate = modules / length;
-        let mean = [-(lead + 1.0) * rate, rate, 0.0, 1.0, 0.25, 0.0, prior.blur, 0.0];
-        let deviations = [
-            0.2 + 0.3 * prior.blur,
-            scale_error * rate,
-            0.0,
-            0.08,
-            0.25,
-            0.1 * prior.drift,
-            0.25 * prior.blur,
-            0.06 * prior.drift,
-        ];
+        // Each state's expected value and standard deviation.
+        let mut beliefs = [(0.0, 0.0); STATES];
+        beliefs[PHASE] = (-(lead + 1.0) * rate, 0.2 + 0.3 * prior.blur);
+        beliefs[RATE] = (rate, scale_error * rate);
+        beliefs[PAPER] = (1.0, 0.08);
+        beliefs[TONE] = (0.25, 0.25);
+        beliefs[INK] = (0.0, 0.1 * prior.drift);
+        beliefs[BLUR] = (prior.blur, 0.25 * prior.blur);
+        beliefs[SPREAD] = (0.0, 0.06 * prior.drift);
+        let (mean, deviations) = (beliefs.map(|belief| belief.0), beliefs.map(|belief| belief.1));
         // Perspective narrows the modules at one end as much as it widens them at the other.
         let mut tilt = [0.0; STATES];
         tilt[RATE] = 0.06 * rate;
@@ -151,16 +163,20 @@ impl Camera {
         let miss = sample - expected;
         let error = miss * miss / variance;
         let tail = 1.0 + error / ERROR_FREEDOM;
-        let weight = (1.25 / tail).min(1.0) / variance;
+        // An outlier teaches less.
+        let weight = ((1.0 + 1.0 / ERROR_FREEDOM) / tail).min(1.0) / variance;
 
         self.mean = from_fn(|j| self.mean[j] + gain[j] * weight * miss);
         for (row, factor) in self.covariance.iter_mut().zip(gain) {
             *row = from_fn(|j| row[j] - factor * weight * gain[j]);
         }
         self.mean[BLUR] = self.mean[BLUR].clamp(BLUR_LIMITS.0, BLUR_LIMITS.1);
-        self.mean[TONE] = self.mean[TONE].clamp(-0.5, 1.0);
+        self.mean[TONE] = self.mean[TONE].clamp(TONE_LIMITS.0, TONE_LIMITS.1);
         self.mean[SPREAD] = self.mean[SPREAD].clamp(-MAX_SPREAD, MAX_SPREAD);
-        Surprise { cost: 0.5 * (variance * tail.powi(ERROR_FREEDOM as i32 + 1)).ln(), error: error.min(9.0) }
+        Surprise {
+            cost: 0.5 * rough_ln(variance * tail.powi(ERROR_FREEDOM as i32 + 1)),
+            error: error.min(MAX_ERROR),
+        }
     }
 
     /// The sample that `edges` would give, and its derivative by each state.
@@ -186,5 +202,22 @@ impl Camera {
         gradient[BLUR] = -steepness * BLUR_SUPPORT * sum(from_fn(|i| darkens[i] * density[i] * t[i]));
         gradient[SPREAD] = steepness * sum(density);
         (paper + (ink - paper) * darkness, gradient)
+    }
+}
+
+/// The natural logarithm to within 0.002, from a float's exponent and a cubic in its mantissa.
+fn rough_ln(value: f32) -> f32 {
+    let exponent = (value.to_bits() >> 23) as i32 - 127;
+    let fraction = f32::from_bits(value.to_bits() & 0x007f_ffff | 0x3f80_0000) - 1.0;
+    exponent as f32 * LN_2 + fraction * (0.986_18 + fraction * (-0.407_1 + fraction * 0.114_07))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_rough_logarithm_is_within_two_thousandths() {
+        for value in (0..2000).map(|step| 1e-5 * 1.01_f32.powi(step)) {
+            assert!((super::rough_ln(value) - value.ln()).abs() < 2e-3, "{value}");
+        }
     }
 }

@@ -36,21 +36,21 @@ type Branch<'a> = (&'a [Element], Option<u32>);
 fn add_symbology(arcs: &mut Vec<Arc>, symbology: &Symbology) -> u32 {
     let quiet = [Element { modules: symbology.quiet_modules, is_gap: false }];
     let (last, mut slots) = symbology.slots.split_last().expect("a symbology has slots");
-    let closed: Vec<_> = last.iter().map(|pattern| [pattern.as_slice(), &quiet].concat()).collect();
+    let closed: Vec<_> = last.iter().map(|pattern| [pattern.elements.as_slice(), &quiet].concat()).collect();
     let mut branches: Vec<Branch> = closed.iter().map(|pattern| (pattern.as_slice(), None)).collect();
     if symbology.repeats {
         let again = Some(arcs.len() as u32);
-        branches.extend(slots[1].iter().map(|pattern| (pattern.as_slice(), again)));
+        branches.extend(slots[1].iter().map(|pattern| (pattern.elements.as_slice(), again)));
         slots = &slots[..1];
     }
     slots.iter().rev().fold(add_tree(arcs, branches), |next, slot| {
-        add_tree(arcs, slot.iter().map(|pattern| (pattern.as_slice(), Some(next))).collect())
+        add_tree(arcs, slot.iter().map(|pattern| (pattern.elements.as_slice(), Some(next))).collect())
     })
 }
 
 /// Adds patterns as a tree in which those that begin alike share arcs. Returns the first arc.
 fn add_tree(arcs: &mut Vec<Arc>, mut branches: Vec<Branch>) -> u32 {
-    branches.sort_by(|a, b| a.0[0].modules.total_cmp(&b.0[0].modules));
+    branches.sort_unstable_by(|a, b| a.0[0].modules.total_cmp(&b.0[0].modules));
     let groups: Vec<_> = branches.chunk_by(|a, b| a.0[0] == b.0[0]).collect();
     let first = arcs.len();
     arcs.extend(groups.iter().enumerate().map(|(index, group)| Arc {

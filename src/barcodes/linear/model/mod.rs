@@ -12,7 +12,7 @@ mod lattice;
 use self::beam::{BEAM_DEPTH, Outcome, Search, Seed};
 use self::camera::{Camera, Prior};
 use self::lattice::Reading;
-use super::line::{deviation, mean};
+use super::numbers::mean;
 use super::profile::{Profile, Symbol};
 use super::span::Span;
 use super::symbology::{SYMBOLOGIES, Symbology};
@@ -48,6 +48,9 @@ const MIN_SAMPLES: f32 = 120.0;
 const LEAD_SAMPLES: f32 = 2.0;
 /// The symbol may be this much longer or shorter than the span.
 const LENGTH_TOLERANCE: f32 = 0.12;
+/// How well the module is known from a fixed length, and from a count of runs.
+const FIXED_SCALE_ERROR: f32 = 0.02;
+const COUNTED_SCALE_ERROR: f32 = 0.1;
 /// One end of a symbol is taken to be lit no less than this share as brightly as the other.
 const MAX_SHADING: f32 = 0.4;
 /// Bounds the work on rivals that fail their check characters.
@@ -72,34 +75,32 @@ pub(super) fn read(profile: &Profile, span: &Span, attempt: Attempt, options: &O
     let step = (span.to.at - span.from.at) / length;
     let samples = normalized(profile, span, step, length)?;
 
+    // Formats that nobody asked for take part too: they are what a wrong reading would really be.
     let seeds = SYMBOLOGIES.iter().enumerate().filter_map(|(index, symbology)| {
         let modules = symbology.modules(runs);
         let has_margin = span.from.margin >= symbology.quiet_modules * step.abs() * length / modules;
-        let scale_error = if symbology.repeats { 0.1 } else { 0.02 * attempt.prior.drift };
-        (has_margin && could_show(symbology, span.runs) && text::is_wanted(symbology.format, options)).then(
-            || Seed {
-                symbology: index,
-                camera: Camera::new(attempt.prior, LEAD_SAMPLES, length, modules, scale_error),
-            },
-        )
+        (has_margin && could_show(symbology, span.runs)).then_some(())?;
+        let scale_error =
+            if symbology.repeats { COUNTED_SCALE_ERROR } else { FIXED_SCALE_ERROR * attempt.prior.drift };
+        let camera = Camera::new(attempt.prior, LEAD_SAMPLES, length, modules, scale_error);
+        Some(Seed { symbology: index, camera })
     });
     let mut search = Search::new(seeds);
-    let outcome = search.run(&samples, LEAD_SAMPLES + length, attempt.prior, attempt.beam_width);
-    let outcome = outcome?;
-    let reached = outcome.end - LEAD_SAMPLES;
-    let evidence = deviation(&samples[LEAD_SAMPLES as usize..length as usize]).ln() - outcome.cost / length;
+    let outcome = search.run(&samples, LEAD_SAMPLES + length, attempt.prior, attempt.beam_width)?;
+    let (reached, evidence) = (outcome.end - LEAD_SAMPLES, outcome.evidence);
     if (reached / length - 1.0).abs() > LENGTH_TOLERANCE || evidence < MIN_EVIDENCE {
         return None;
     }
     let mut symbol = unrivalled(&search, outcome, options)?;
     symbol.place(span.from.at, span.from.at + reached * step);
     let is_weak = symbol.format.has_weak_check() && symbol.format != Format::Ean13;
-    profile.admit(symbol).filter(|_| !is_weak || evidence > MIN_WEAK_EVIDENCE)
+    let is_believed = !is_weak || evidence > MIN_WEAK_EVIDENCE;
+    profile.admit(symbol).filter(|symbol| is_believed && text::is_wanted(symbol.format, options))
 }
 
 /// Whether a symbol of this kind could show as `runs` bars and spaces: blur merges them, dirt splits a few.
 fn could_show(symbology: &Symbology, runs: usize) -> bool {
-    let printed: usize = symbology.slots.iter().map(|slot| slot[0].len()).sum();
+    let printed: usize = symbology.slots.iter().map(|slot| slot[0].runs()).sum();
     symbology.repeats || (printed / 4..printed + printed / 4).contains(&runs)
 }
 

@@ -1,4 +1,4 @@
-//! Small pieces of arithmetic: a robust straight line, a median, a sum.
+//! Arithmetic on lists of numbers: robust lines, statistics and sums that vectorize.
 
 use std::ops::{Add, Mul};
 
@@ -44,6 +44,11 @@ impl Mul<f32> for Line {
     }
 }
 
+/// The least and the greatest value.
+pub(super) fn range(values: impl Iterator<Item = f32>) -> (f32, f32) {
+    values.fold((f32::MAX, f32::MIN), |(least, greatest), value| (least.min(value), greatest.max(value)))
+}
+
 pub(super) fn mean(values: &[f32]) -> f32 {
     values.iter().sum::<f32>() / values.len() as f32
 }
@@ -63,4 +68,13 @@ pub(super) fn median(mut values: Vec<f32>) -> Option<f32> {
 pub(super) fn sum(values: [f32; 8]) -> f32 {
     let halves: [f32; 4] = std::array::from_fn(|i| values[i] + values[i + 4]);
     (halves[0] + halves[2]) + (halves[1] + halves[3])
+}
+
+/// The sum of products. Lengths are multiples of 8.
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
+    }
+    sum(sums)
 }

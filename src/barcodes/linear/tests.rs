@@ -1,0 +1,103 @@
+//! Garbage for every stage after the GPU. Pictures of real symbols are in `tests/linear`.
+
+use glam::{UVec2, Vec2};
+use proptest::prelude::*;
+
+use super::scan::scan;
+use super::strip::Strip;
+use super::symbology::SYMBOLOGIES;
+use super::{QUICK, THOROUGH, text};
+use crate::barcodes::{Effort, Options};
+use crate::filters::Plane;
+use crate::geometry::Quad;
+
+/// What is read in the crop of `quad`, if each of its rows shows the runs that `row_runs` gives for it.
+fn texts_in<'a>(quad: Quad, effort: Effort, row_runs: impl Fn(usize) -> &'a [(usize, u8)]) -> Vec<String> {
+    let sampling = if effort == Effort::Quick { QUICK } else { THOROUGH };
+    let Some((crop, area)) = sampling.plan(&quad, 2.0) else { return Vec::new() };
+    let (width, height) = (crop.size.x as usize, crop.size.y as usize);
+    let row = |row| {
+        let levels = row_runs(row).iter().flat_map(|&(length, level)| std::iter::repeat_n(level, length));
+        std::iter::repeat_n(220, area.columns.start).chain(levels).chain(std::iter::repeat(220)).take(width)
+    };
+    let plane = Plane { width, height, levels: (0..height).flat_map(row).collect() };
+    let strip = Strip::new(&plane, crop.to_source, UVec2::new(640, 480), area);
+    scan(strip, &Options::default(), effort).barcodes.into_iter().map(|barcode| barcode.text).collect()
+}
+
+fn bars(modules: impl IntoIterator<Item = usize>) -> Vec<(usize, u8)> {
+    modules.into_iter().zip([30, 220].into_iter().cycle()).map(|(width, level)| (3 * width, level)).collect()
+}
+
+fn efforts() -> impl Strategy<Value = Effort> {
+    prop_oneof![Just(Effort::Quick), Just(Effort::Thorough)]
+}
+
+fn in_the_middle() -> Quad {
+    Quad::rectangle(Vec2::new(200.0, 200.0), Vec2::new(440.0, 280.0))
+}
+
+/// Eight runs of 15 to 17 modules in all.
+fn character() -> impl Strategy<Value = Vec<usize>> {
+    let widths =
+        |widened: Vec<usize>| (0..8).map(|run| 1 + widened.iter().filter(|&&at| at == run).count()).collect();
+    prop::collection::vec(0..8_usize, 7..10).prop_map(widths)
+}
+
+fn finder() -> impl Strategy<Value = Vec<usize>> {
+    prop::sample::select(
+        [[1, 8, 4, 1, 1], [3, 8, 2, 1, 1], [1, 1, 4, 6, 3], [1, 1, 4, 8, 1]].map(Vec::from).to_vec(),
+    )
+}
+
+#[test]
+fn the_runs_of_an_ean_8_read_as_its_digits() {
+    let runs = "111 1231 1231 2221 2122 11111 1411 1132 1231 1312 111".bytes().filter(u8::is_ascii_digit);
+    let row = bars(runs.map(|digit| usize::from(digit - b'0')));
+    assert_eq!(texts_in(in_the_middle(), Effort::Quick, |_| &row), ["55123457"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn random_greys_in_any_outline_are_nothing(
+        corners in prop::array::uniform4((-300.0..900.0_f32, -300.0..800.0_f32)),
+        rows in prop::collection::vec(prop::collection::vec((1..14_usize, any::<u8>()), 0..150), 1..4),
+        effort in efforts(),
+    ) {
+        let quad = Quad(corners.map(Vec2::from));
+        prop_assert_eq!(texts_in(quad, effort, |row| &rows[row / 6 % rows.len()]), [""; 0]);
+    }
+
+    #[test]
+    fn random_bars_are_nothing(modules in prop::collection::vec(1..5_usize, 15..70), effort in efforts()) {
+        let row = bars(modules);
+        prop_assert_eq!(texts_in(in_the_middle(), effort, |_| &row), [""; 0]);
+    }
+
+    #[test]
+    fn random_runs_around_databar_finders_are_nothing(
+        pairs in prop::collection::vec((character(), finder(), character()), 1..4),
+        effort in efforts(),
+    ) {
+        let runs = pairs.into_iter().flat_map(|(before, finder, after)| [before, finder, after].concat());
+        let row = bars([1].into_iter().chain(runs).chain([1, 1]));
+        prop_assert_eq!(texts_in(in_the_middle(), effort, |_| &row), [""; 0]);
+    }
+
+    #[test]
+    fn any_characters_of_a_symbology_give_nothing_or_its_format(choices in prop::collection::vec(0..1000_usize, 3..20)) {
+        for symbology in SYMBOLOGIES.iter() {
+            let slots = &symbology.slots;
+            let repeated = if symbology.repeats { choices.len() - 3 } else { 0 };
+            let all = slots[..2].iter().chain(std::iter::repeat_n(&slots[1], repeated)).chain(&slots[2..]);
+            let patterns = all.zip(choices.iter().cycle()).map(|(slot, choice)| &slot[choice % slot.len()]);
+            let runs: Vec<f32> = patterns.flat_map(|pattern| &pattern.elements).map(|element| element.modules).collect();
+            if let Some(symbol) = text::read(symbology, &runs, &Options::default()) {
+                prop_assert_eq!(symbol.format, symbology.format);
+                prop_assert!(!symbol.payload.text.is_empty());
+            }
+        }
+    }
+}

@@ -1,0 +1,319 @@
+"""Pictures of 1D codes from zint, each with the codes that it holds: cases.py CASE FOLDER [SEED]."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import zxingcpp
+from numpy.random import Generator
+from scenes import (
+    LINEAR_FORMATS,
+    Array,
+    Camera,
+    Scene,
+    Truth,
+    add_noise,
+    barcode_modules,
+    blank,
+    defocus,
+    paste,
+    photograph,
+    random_rotation,
+    random_text,
+    upright,
+    write_set,
+)
+
+TEXTS = {
+    "ean_13": "4006381333931",
+    "ean_8": "96385074",
+    "upc_a": "036000291452",
+    "upc_e": "04252614",
+    "code_39": "LENS-39",
+    "code_93": "Lens 93",
+    "code_128": "Lens128/0042",
+    "itf": "1234567895",
+    "codabar": "A40156B",
+    "databar": "00012345678905",
+    "databar_expanded": "(01)98898765432106(3202)012345",
+}
+SIZE = (480, 240)
+CENTRE = (240, 120)
+PAPER = 225
+CASES: dict[str, Callable[[Generator], Iterator[Scene]]] = {}
+
+
+def case(draw: Callable[[Generator], Iterator[Scene]]) -> Callable[[Generator], Iterator[Scene]]:
+    CASES[draw.__name__] = draw
+    return draw
+
+
+def holding(name: str, text: str, corners: Array | None = None, add_on: str | None = None) -> Truth:
+    """A DataBar's text has its identifiers, without brackets."""
+    if name.startswith("databar"):
+        text = text.replace("(", "").replace(")", "") if "(" in text else "01" + text
+    outline = None if corners is None else corners.tolist()
+    return {"codes": [{"format": name, "text": text, "corners": outline, "add_on": add_on}]}
+
+
+def zint(kind: str, text: str) -> Array:
+    """A symbol whose rows differ."""
+    code = zxingcpp.create_barcode(text, getattr(zxingcpp.BarcodeFormat, kind))
+    return np.array(code.to_image(add_quiet_zones=False))
+
+
+def label(modules: Array, module_px: float, turn_degrees: float = 0, quiet_modules: int = 10) -> Array:
+    picture = blank(SIZE, 140)
+    paste(picture, modules, upright(CENTRE, module_px, turn_degrees), quiet_modules)
+    return picture
+
+
+def screenshot(modules: Array, module_px: int, quiet_modules: int) -> Array:
+    padded = np.pad(modules, quiet_modules, constant_values=255)
+    return cv2.cvtColor(padded.repeat(module_px, 0).repeat(module_px, 1), cv2.COLOR_GRAY2BGR)
+
+
+@case
+def tilted(rng: Generator) -> Iterator[Scene]:
+    camera = Camera((640, 640))
+    for name, text in [*TEXTS.items()] * 2:
+        picture, modules = blank(camera.size, 140), barcode_modules(name, text)
+        pose = camera.place((320, 320), min(3, 440 / modules.shape[1]), random_rotation(rng, 30))
+        corners = paste(picture, modules, camera.homography(pose), 10)
+        yield photograph(picture, rng), holding(name, text, corners)
+
+
+@case
+def inverted(rng: Generator) -> Iterator[Scene]:
+    for name, text in TEXTS.items():
+        yield photograph(255 - label(barcode_modules(name, text), 2, 5), rng, 0.5), holding(name, text)
+
+
+@case
+def mirrored(rng: Generator) -> Iterator[Scene]:
+    for name, text in TEXTS.items():
+        yield photograph(label(barcode_modules(name, text)[:, ::-1], 2, 5), rng, 0.5), holding(name, text)
+
+
+@case
+def coloured(rng: Generator) -> Iterator[Scene]:
+    red, blue, green, yellow, white = (
+        (30, 30, 220),
+        (160, 40, 20),
+        (40, 130, 20),
+        (40, 220, 240),
+        (240, 240, 240),
+    )
+    for ink, paper in [(red, white), (blue, yellow), (green, white), ((0, 0, 0), red), (white, blue), (blue, red)]:
+        picture = blank(SIZE, 140)
+        paste(picture, barcode_modules("ean_13", TEXTS["ean_13"]), upright(CENTRE, 3, 10), 10, ink, paper)
+        yield photograph(picture, rng), holding("ean_13", TEXTS["ean_13"])
+
+
+@case
+def screenshots(_: Generator) -> Iterator[Scene]:
+    for name, text in TEXTS.items():
+        for module_px, quiet_modules in [(1, 0), (1, 10), (3, 0)]:
+            yield screenshot(barcode_modules(name, text), module_px, quiet_modules), holding(name, text)
+
+
+@case
+def narrow_margins(rng: Generator) -> Iterator[Scene]:
+    for name in ["ean_13", "upc_a", "ean_8", "upc_e"]:
+        modules, truth = barcode_modules(name, TEXTS[name]), holding(name, TEXTS[name])
+        yield screenshot(modules, 3, 3), truth
+        for blur_px in [0.6, 1.8]:
+            picture = blank(SIZE, 25)
+            paste(picture, modules, upright(CENTRE, 3, 8), 3)
+            yield photograph(picture, rng, blur_px), truth
+
+
+@case
+def add_ons(rng: Generator) -> Iterator[Scene]:
+    for name in ["ean_13", "upc_a", "upc_e"]:
+        for digits, turn in [("12", 0), ("51299", 0), ("90000", 180)]:
+            modules = zint(LINEAR_FORMATS[name], f"{TEXTS[name]}+{digits}")
+            yield photograph(label(modules, 2.5, turn), rng), holding(name, TEXTS[name], add_on=digits)
+
+
+@case
+def stacked(rng: Generator) -> Iterator[Scene]:
+    kinds = {"DataBarStk": "databar", "DataBarStkOmni": "databar", "DataBarExpStk": "databar_expanded"}
+    for kind, name in kinds.items():
+        modules = zint(kind, TEXTS[name])
+        for turn in [4, 184]:
+            yield photograph(label(modules, 2.6, turn), rng), holding(name, TEXTS[name])
+
+
+@case
+def touching(rng: Generator) -> Iterator[Scene]:
+    for name, axis, gap in [
+        ("ean_13", 0, 0),
+        ("ean_13", 0, 2),
+        ("ean_13", 1, 7),
+        ("code_128", 0, 1),
+        ("ean_8", 1, 7),
+    ]:
+        texts = [random_text(rng, "ean_8" if name == "code_128" else name) for _ in range(2)]
+        first, second = (barcode_modules(name, text, 24) for text in texts)
+        between = np.full_like(first, 255).take(range(gap), axis)
+        picture = label(np.concatenate([first, between, second], axis), 2.1, 6)
+        yield photograph(picture, rng, 0.6), {"codes": [holding(name, text)["codes"][0] for text in texts]}
+
+
+def out_of_focus(rng: Generator, name: str, blur_modules: float, module_px: float = 3) -> Scene:
+    text = random_text(rng, name)
+    picture = label(barcode_modules(name, text), module_px, rng.uniform(-15, 15) + rng.choice([0, 180]))
+    return photograph(picture, rng, blur_modules * module_px), holding(name, text)
+
+
+@case
+def blurred(rng: Generator) -> Iterator[Scene]:
+    for name in ["ean_13", "upc_a", "ean_8"]:
+        for blur_modules in np.linspace(0.7, 1.2, 8):
+            yield out_of_focus(rng, name, blur_modules)
+
+
+@case
+def small_and_soft(rng: Generator) -> Iterator[Scene]:
+    for name in ["ean_13", "code_128", "code_39", "code_93", "itf"] * 4:
+        yield out_of_focus(rng, name, 0.6, module_px=1.6)
+
+
+@case
+def long_and_low(rng: Generator) -> Iterator[Scene]:
+    for name, text in [
+        ("code_128", "Long-and-low/" * 3),
+        ("code_39", "LONG-AND-LOW/" * 3),
+        ("itf", "0123456789" * 5),
+    ]:
+        picture = blank((1280, 200), 140)
+        paste(picture, barcode_modules(name, text, 10), upright((640, 100), 2, 2), 10)
+        yield photograph(picture, rng), holding(name, text)
+
+
+@case
+def blurred_databar(rng: Generator) -> Iterator[Scene]:
+    for blur_px in np.linspace(1, 2, 12):
+        for name in ["databar", "databar_expanded"]:
+            picture = label(barcode_modules(name, TEXTS[name]), 2.5, rng.uniform(-9, 9))
+            yield photograph(picture, rng, blur_px), holding(name, TEXTS[name])
+
+
+@case
+def expanded_methods(_: Generator) -> Iterator[Scene]:
+    """One text for each way in which a DataBar Expanded packs its fields."""
+    gtin = "(01)90012345678908"
+    fields = ["(3103)001750", "(3202)000156", "(3203)022767", "(3922)795", "(3932)0401234", "(3102)099999"]
+    fields += ["(3205)012345(17)251231", "(3103)012233(11)991201", "(3103)001750(15)991231(21)7"]
+    texts = [gtin + field for field in fields] + ["(01)00012345678905(10)AB-12", "(21)ab%C_1;z", "(10)123"]
+    for text in texts:
+        yield screenshot(barcode_modules("databar_expanded", text), 2, 10), holding("databar_expanded", text)
+    modules = zint("DataBarExpStk", "(10)Ab-1(21)X9(3103)001750")
+    yield screenshot(modules, 2, 10), holding("databar_expanded", "(10)Ab-1\x1d(21)X9\x1d(3103)001750")
+
+
+@case
+def gs1_128(_: Generator) -> Iterator[Scene]:
+    modules = barcode_modules("code_128", "(10)AB1(21)7", gs1=True)
+    yield screenshot(modules, 2, 10), holding("code_128", "10AB1\x1d217")
+    yield screenshot(barcode_modules("code_128", "]C1 as text"), 2, 10), holding("code_128", "]C1 as text")
+    yield screenshot(barcode_modules("code_128", "Größe 42"), 2, 10), holding("code_128", "Größe 42")
+
+
+@case
+def hopelessly_blurred(rng: Generator) -> Iterator[Scene]:
+    for name in ["ean_13", "ean_8", "code_128", "code_39", "itf"]:
+        for blur_modules in np.linspace(0.9, 2.2, 12):
+            yield out_of_focus(rng, name, blur_modules, module_px=2.5)
+
+
+@case
+def curved(rng: Generator) -> Iterator[Scene]:
+    """Round a can, with the bars along its axis or round it."""
+    y, x = np.mgrid[: SIZE[1], : SIZE[0]].astype(np.float32)
+    for radius_px in [400, 250, 180]:
+        text = random_text(rng, "ean_13")
+        flat = label(barcode_modules("ean_13", text, 50), 3)
+        round_x = CENTRE[0] + radius_px * np.arcsin(np.clip((x - CENTRE[0]) / radius_px, -1, 1))
+        for warped_x in [round_x, x + (y - CENTRE[1]) ** 2 / (3 * radius_px)]:
+            picture = cv2.remap(flat, warped_x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            yield photograph(picture, rng, 1.2), holding("ean_13", text)
+
+
+@case
+def glare(rng: Generator) -> Iterator[Scene]:
+    for name in ["ean_13", "code_128", "itf"]:
+        for centre_y in [85, 120, 155]:
+            text = random_text(rng, name)
+            picture = label(barcode_modules(name, text, 45), 2.8)
+            cv2.ellipse(picture, (int(rng.integers(170, 310)), centre_y), (45, 32), 0, 0, 360, (255,) * 3, -1)
+            yield photograph(picture, rng), holding(name, text)
+
+
+@case
+def number_system_1(_: Generator) -> Iterator[Scene]:
+    yield screenshot(barcode_modules("upc_e", "11234562"), 2, 10), holding("upc_e", "11234562")
+
+
+def cut_by_the_frame(rng: Generator, name: str, text: str, cuts: range) -> Iterator[Scene]:
+    """Ten modules of margin at one end, and `cuts` modules of the symbol."""
+    whole = screenshot(barcode_modules(name, text, 24), 2, 10)
+    for cut in cuts:
+        for part in [whole[:, : 2 * (10 + cut)], whole[:, -2 * (10 + cut) :]]:
+            yield add_noise(defocus(part, rng.uniform(0.3, 1.2)), rng, 2), {"codes": []}
+
+
+@case
+def cut_itf(rng: Generator) -> Iterator[Scene]:
+    # A pair whose first digit starts wide and whose second starts narrow begins like the stop pattern.
+    yield from cut_by_the_frame(rng, "itf", "00000017825410", range(58, 126))
+
+
+@case
+def cut_ean(rng: Generator) -> Iterator[Scene]:
+    # The first 51 modules of the first are, bar for bar, the UPC-E 11234562.
+    for text in ["212345630000", "400638133393"]:
+        modules = barcode_modules("ean_13", text, 24)
+        yield from cut_by_the_frame(rng, "ean_13", text, range(48, 72, 2))
+        for kept in [slice(0, 51), slice(0, 67), slice(14, 81), slice(28, 95), slice(44, 95)]:
+            for blur_px in [0.5, 1.5, 2.5]:
+                yield photograph(label(modules[:, kept], 3), rng, blur_px), {"codes": []}
+
+
+@case
+def bad_check_digits(rng: Generator) -> Iterator[Scene]:
+    """EAN-13 codes whose last digit is another's."""
+    for blur_px in np.linspace(0.5, 3.5, 24):
+        text = random_text(rng, "ean_13")
+        modules = barcode_modules("ean_13", text)
+        other = barcode_modules("ean_13", f"{text[:11]}{(int(text[11]) + int(rng.integers(1, 10))) % 10}")
+        modules[:, 85:] = other[:, 85:]
+        yield photograph(label(modules, 3), rng, blur_px), {"codes": []}
+
+
+@case
+def random_bars(rng: Generator) -> Iterator[Scene]:
+    """Bars of one to four modules between quiet zones, as many as an EAN or UPC has."""
+    for blur_px in np.linspace(0.5, 3.5, 60):
+        widths = rng.choice([1, 2, 3, 4], rng.choice([33, 43, 59]), p=[0.52, 0.28, 0.14, 0.06])
+        row = (np.arange(len(widths)) % 2 * 255).astype(np.uint8).repeat(widths)
+        yield photograph(label(np.tile(row, (32, 1)), 3), rng, blur_px), {"codes": []}
+
+
+@case
+def stripes_and_text(rng: Generator) -> Iterator[Scene]:
+    for pitch in range(2, 8):
+        row = (np.arange(120 // pitch * pitch + 1) % pitch >= pitch // 2).astype(np.uint8) * 255
+        yield photograph(label(np.tile(row, (32, 1)), 3), rng), {"codes": []}
+    for blur_px in np.linspace(0.5, 2, 10):
+        line = blank((SIZE[0], 30), PAPER)
+        cv2.putText(line, "".join(rng.choice(list("Il1|HMNi!"), 40)), (40, 22), 0, 0.7, (30,) * 3, 2)
+        yield photograph(line.repeat(3, axis=0), rng, blur_px), {"codes": []}
+
+
+if __name__ == "__main__":
+    seed = int(sys.argv[3]) if len(sys.argv) > 3 else 1
+    write_set(Path(sys.argv[2]), CASES[sys.argv[1]](np.random.default_rng(seed)))

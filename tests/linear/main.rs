@@ -1,0 +1,186 @@
+//! 1D codes drawn by zint, through the whole scanner. The pictures come from `cases.py`.
+#![cfg(all(feature = "barcodes", feature = "cli"))]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::ffi::OsString;
+
+use serde_json::Value;
+
+/// One picture's codes, as drawn and as read.
+struct Outcome {
+    file: String,
+    drawn: Vec<Value>,
+    read: Vec<Value>,
+}
+
+fn run(case: &str, args: &[&str]) -> Vec<Outcome> {
+    let folder = common::scratch(&[case, &args.concat()].concat());
+    common::python(["tests/linear/cases.py", case, folder.to_str().unwrap()]);
+    let pictures = common::truth(&folder);
+    let words = ["scan", "--json"].iter().chain(args).map(OsString::from);
+    let output = common::shaderlens(words.chain(pictures.iter().map(|(path, _)| path.into())));
+    let answers = common::json_lines(&output.stdout);
+    assert_eq!(answers.len(), pictures.len(), "{}", String::from_utf8_lossy(&output.stderr));
+    let list = |value: &Value| value.as_array().unwrap().clone();
+    let outcome = |((path, truth), answer): (&(std::path::PathBuf, Value), &Value)| Outcome {
+        file: path.display().to_string(),
+        drawn: list(&truth["codes"]),
+        read: list(&answer["barcodes"]),
+    };
+    pictures.iter().zip(&answers).map(outcome).collect()
+}
+
+fn is_same(drawn: &Value, read: &Value) -> bool {
+    ["format", "text", "add_on"].iter().all(|&key| drawn[key] == read[key])
+}
+
+/// Asserts that nothing is read wrongly or twice, and that at least `share` of the codes are read.
+fn assert_reads(case: &str, share: f32) -> Vec<Outcome> {
+    let outcomes = run(case, &[]);
+    let mut missed = Vec::new();
+    for Outcome { file, drawn, read } in &outcomes {
+        let is_drawn = |read| drawn.iter().any(|drawn| is_same(drawn, read));
+        assert!(read.iter().all(is_drawn) && read.len() <= drawn.len(), "{file} gave {read:?}");
+        missed
+            .extend(drawn.iter().filter(|drawn| !read.iter().any(|read| is_same(drawn, read))).map(|_| file));
+    }
+    let total: usize = outcomes.iter().map(|outcome| outcome.drawn.len()).sum();
+    assert!(missed.len() as f32 <= (1.0 - share) * total as f32, "of {total}, missed {missed:?}");
+    outcomes
+}
+
+fn assert_all_read(case: &str) -> Vec<Outcome> {
+    assert_reads(case, 1.0)
+}
+
+fn assert_nothing_read(case: &str) {
+    assert!(assert_reads(case, 1.0).iter().all(|outcome| outcome.read.is_empty()));
+}
+
+#[test]
+fn every_format_reads_in_perspective_with_its_corners_in_order() {
+    for Outcome { file, drawn, read } in assert_all_read("tilted") {
+        let corners =
+            |code: &Value| serde_json::from_value::<[[f32; 2]; 4]>(code["corners"].clone()).unwrap();
+        for (drawn, read) in corners(&drawn[0]).into_iter().zip(corners(&read[0])) {
+            assert!((drawn[0] - read[0]).hypot(drawn[1] - read[1]) < 5.0, "{file}: {read:?} for {drawn:?}");
+        }
+    }
+}
+
+#[test]
+fn light_bars_on_dark_read() {
+    assert_all_read("inverted");
+}
+
+#[test]
+fn mirrored_codes_read() {
+    assert_all_read("mirrored");
+}
+
+#[test]
+fn coloured_codes_read() {
+    assert_all_read("coloured");
+}
+
+#[test]
+fn screenshots_read_at_one_pixel_a_module_and_without_a_margin() {
+    assert_all_read("screenshots");
+}
+
+#[test]
+fn a_three_module_margin_is_enough_for_ean_and_upc() {
+    assert_all_read("narrow_margins");
+}
+
+#[test]
+fn add_ons_of_two_and_five_digits_come_with_their_symbol() {
+    assert_all_read("add_ons");
+}
+
+#[test]
+fn stacked_databars_read_either_way_up() {
+    assert_all_read("stacked");
+}
+
+#[test]
+fn every_packing_of_a_databar_expanded_gives_its_fields() {
+    assert_all_read("expanded_methods");
+}
+
+#[test]
+fn touching_codes_are_split() {
+    assert_all_read("touching");
+}
+
+#[test]
+fn long_low_codes_read() {
+    assert_all_read("long_and_low");
+}
+
+#[test]
+fn only_a_leading_fnc1_makes_a_code_128_gs1() {
+    let ids: Vec<_> =
+        assert_all_read("gs1_128").iter().map(|outcome| outcome.read[0]["symbology_id"].clone()).collect();
+    assert_eq!(ids, ["]C1", "]C0", "]C0"]);
+}
+
+#[test]
+fn codes_on_cans_read() {
+    assert_all_read("curved");
+}
+
+#[test]
+fn codes_under_glare_read() {
+    assert_all_read("glare");
+}
+
+#[test]
+fn retail_codes_read_through_a_module_of_blur() {
+    assert_reads("blurred", 0.95);
+}
+
+#[test]
+fn small_soft_codes_read() {
+    assert_reads("small_and_soft", 0.95);
+}
+
+#[test]
+fn too_much_blur_gives_nothing_rather_than_a_wrong_text() {
+    assert_reads("hopelessly_blurred", 0.35);
+    assert_reads("blurred_databar", 0.2);
+}
+
+#[test]
+fn an_itf_cut_by_the_frame_is_not_a_shorter_one() {
+    assert_nothing_read("cut_itf");
+}
+
+#[test]
+fn part_of_an_ean_13_is_not_an_ean_8_or_upc_e() {
+    assert_nothing_read("cut_ean");
+}
+
+#[test]
+fn a_upc_e_of_number_system_1_reads_only_when_ean_13_is_not_sought() {
+    assert!(run("number_system_1", &[])[0].read.is_empty());
+    let Outcome { drawn, read, .. } = &run("number_system_1", &["--format", "upc_e"])[0];
+    assert!(is_same(&drawn[0], &read[0]), "{read:?}");
+}
+
+#[test]
+fn a_wrong_check_digit_is_not_repaired() {
+    assert_nothing_read("bad_check_digits");
+}
+
+#[test]
+fn random_bars_are_nothing() {
+    assert_nothing_read("random_bars");
+}
+
+#[test]
+fn stripes_and_text_are_nothing() {
+    assert_nothing_read("stripes_and_text");
+}
