@@ -43,7 +43,14 @@ function hashOfSources(profile) {
  */
 async function shrink(name) {
   const [glue = "", binary = ""] = filesOfModule(name).map((file) => join(WASM, file));
-  const passes = ["-Os", "--strip-debug", "--strip-producers", "--minify-imports-and-exports-and-modules"];
+  // Sorting by name puts a generic function's copies side by side, where gzip finds them.
+  const passes = [
+    "-Os",
+    "--reorder-functions-by-name",
+    "--strip-debug",
+    "--strip-producers",
+    "--minify-imports-and-exports-and-modules",
+  ];
   /** @type {{ imports: [string, string, string][], exports: [string, string][] }} */
   const { imports, exports } = JSON.parse(output(["wasm-opt", binary, ...passes, "-o", binary]));
   const short = new Map([
