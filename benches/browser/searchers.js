@@ -45,6 +45,13 @@ const hough = withOpenCv((cv) => (gray, own) => {
   });
 });
 
+async function jsAruco2() {
+  for (const file of ["cv", "aruco", "dictionaries/apriltag_36h11"])
+    await loadScript(`/peers/js-aruco2/src/${file}.js`);
+  const detector = new globalThis.AR.Detector({ dictionaryName: "APRILTAG_36h11" });
+  return (pixels) => detector.detect(pixels).map(({ id }) => ({ id }));
+}
+
 async function zxingWasm() {
   const zxing = await import("/peers/zxing-wasm/dist/es/reader/index.js");
   const locateFile = (file) => `/peers/zxing-wasm/dist/reader/${file}`;
@@ -70,7 +77,7 @@ const shaderlens = (jobs) => async () => {
 const markers = { families: ["apriltag_36h11"] };
 export const SEARCHERS = {
   barcodes: { shaderlens: shaderlens({ barcodes: true }), "zxing-wasm": zxingWasm },
-  markers: { shaderlens: shaderlens({ markers }), "OpenCV.js": aruco },
+  markers: { shaderlens: shaderlens({ markers }), "OpenCV.js": aruco, "js-aruco2": jsAruco2 },
   lines: { shaderlens: shaderlens({ lines: true }), "OpenCV.js": hough },
   "all three": { shaderlens: shaderlens({ barcodes: true, markers, lines: true }) },
 };

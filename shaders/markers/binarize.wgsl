@@ -17,7 +17,7 @@ fn column_of_cuts(top: vec2i) -> mat2x4f {
     let above = thresholds_at(tile);
     let below = thresholds_at(tile + vec2i(0, 1));
     let down = (f32(top.y * STEP % 8) + 0.5 + vec4f(0.0, 1.0, 2.0, 3.0) * f32(STEP)) / 8.0;
-    return mat2x4f(mix(vec4f(above[CUT]), vec4f(below[CUT]), down), mix(vec4f(above.b), vec4f(below.b), down));
+    return mat2x4f(mix(vec4f(above[CUT]), vec4f(below[CUT]), down), mix(vec4f(above[CUT + 2]), vec4f(below[CUT + 2]), down));
 }
 
 fn shade(at: vec2f) -> vec4u {

@@ -1,9 +1,10 @@
 //! Adaptive thresholding on the GPU, read back at one bit a pixel.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::blobs::Bitmap;
 use crate::filters::Frame;
+use crate::geometry::Homography;
 use crate::gpu::{Format, Image, Pixels, Result, shader};
 
 shader! {
@@ -17,14 +18,19 @@ shader! {
 const TILE_PX: u32 = 8;
 /// The pixels in a texel of the packed image.
 const BLOCK: UVec2 = UVec2::new(32, 4);
-/// Larger frames are halved until they are no larger: 1440p is searched as it is, 4K at half size.
-const MAX_SEARCHED_PIXELS: u32 = 4_200_000;
+/// Larger frames are halved until they are no larger: a 12-megapixel photo is searched as it is.
+const MAX_SEARCHED_PIXELS: u32 = 13_000_000;
+
+/// See [`Binary::shortfall_px`]. The deeper the cut, the smaller a blurred shape comes out.
+const MIDDLE_SHORTFALL_PX: f32 = 0.12;
+const DEEP_SHORTFALL_PX: f32 = 0.4;
 
 /// A binary image of the frame.
 pub struct Binary {
     pub bitmap: Bitmap,
-    /// The frame's pixels to each of this image's, both ways.
-    pub scale: u32,
+    pub to_frame: Homography,
+    /// How far a shape's edge lies outside the centres of its outermost dark pixels, typically.
+    pub shortfall_px: f32,
 }
 
 /// Two binary images from one round trip. The first is cut midway between the local black and white,
@@ -55,7 +61,18 @@ pub async fn binarize(frame: &Frame) -> Result<Vec<Binary>> {
 
     let packed =
         frame.gpu().start_read(&[(&middle, middle.size().y), (&deep, deep.size().y)])?.finish().await?;
-    let binary = |(packed, step)| Binary { bitmap: in_rows(packed, shrunk(step)), scale: step << level };
+    // A pixel of the smaller image is the first of the two that it spans, not their mean.
+    let to_frame = |step: u32| {
+        Homography::scale_and_shift(
+            Vec2::splat((step << level) as f32),
+            Vec2::splat(-(((step - 1) << level) as f32) / 2.0),
+        )
+    };
+    let binary = |(packed, step)| Binary {
+        bitmap: in_rows(packed, shrunk(step)),
+        to_frame: to_frame(step),
+        shortfall_px: if step == 1 { MIDDLE_SHORTFALL_PX } else { DEEP_SHORTFALL_PX },
+    };
     Ok(packed.iter().zip(steps).map(binary).collect())
 }
 

@@ -11,16 +11,16 @@ pub struct Bitmap {
 }
 
 /// The pixels from `start` up to, but not including, `end`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
 }
 
 /// A region's outer contour, as the extent of each of its rows.
-#[derive(Debug, PartialEq)]
 pub struct Blob {
     pub top: u32,
+    pub width: u32,
     pub rows: Vec<Span>,
 }
 
@@ -39,7 +39,7 @@ impl Span {
 /// The 8-connected regions that are at least `min_extent` pixels wide and high, and clear of the
 /// bitmap's edge: what touches the edge may go on beyond it.
 pub fn blobs(bitmap: &Bitmap, min_extent: u32) -> Vec<Blob> {
-    let mut labelling = Labelling::default();
+    let mut labelling = Labelling { runs: Vec::with_capacity(bitmap.words.len()), ..Default::default() };
     let mut cleaned = vec![0; bitmap.width.div_ceil(32)];
     for y in 0..bitmap.height {
         bitmap.despeckle_row(y, &mut cleaned);
@@ -151,6 +151,7 @@ impl Labelling {
                 is_wanted(region).then(|| {
                     blobs.push(Blob {
                         top: region.rows.start,
+                        width: region.columns.len(),
                         rows: vec![Span::EMPTY; region.rows.len() as usize],
                     });
                     blobs.len() as u32 - 1

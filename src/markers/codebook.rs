@@ -55,6 +55,12 @@ fn chance(family: Family, errors: u32) -> f64 {
     (1.0 + ways.sum::<f64>()) * 4.0 * f64::from(family.id_count()) / 2f64.powi(cells)
 }
 
+/// The most [`Match::evidence`] that any marker of `families` with `cells_across` can give.
+pub fn best_evidence(families: &[Family], cells_across: usize) -> f32 {
+    let on_grid = families.iter().filter(|family| family.cells_across() == cells_across);
+    on_grid.map(|&family| -chance(family, 0).log2() as f32).fold(0.0, f32::max)
+}
+
 impl Match {
     /// How surprising it is, in bits, that a pattern which is no marker matches with `errors` wrong cells.
     /// `None` if that is too many to correct.

@@ -1,14 +1,17 @@
 //! Decides which marker a candidate is, if any, and where exactly its corners are.
 
-use super::codebook::{Match, matches};
-use super::fit::Fit;
+use super::code::Code;
+use super::codebook::{Match, best_evidence, matches};
+use super::fit::{Fit, Reading};
+use super::screen::Candidate;
 use super::{Family, Marker};
-use crate::filters::Plane;
-use crate::geometry::Quad;
+use crate::filters::{Crop, Plane};
 
 /// The most fitting steps while the cells are unknown, and after a code has been chosen.
 const READING_STEPS: usize = 6;
 const SETTLING_STEPS: usize = 5;
+/// Cells that are near no code will not become one, once a step leaves this share of the misfit.
+const STALLED: f32 = 0.85;
 /// A step that moves no corner farther than this is the last. Each is several times shorter than the one before.
 const SETTLED_PX: f32 = 0.15;
 /// A reading is clear if its cells are this close to black or white, on average.
@@ -22,50 +25,82 @@ const MISFIT_PER_BIT: f32 = 0.0035;
 const MISFIT_PER_BLUR: f32 = 0.135;
 /// The most evidence that counts: that of a flawless `apriltag_36h11`.
 const MAX_EVIDENCE_BITS: f32 = 25.0;
+/// The first steps start from a rough outline, so they may fit this much worse than a marker must in the end.
+const EARLY_STEPS: usize = 2;
+const EARLY_SLACK: f32 = 1.5;
 /// Twice the logarithm of the odds by which a marker must beat every other that it resembles.
 const MIN_ODDS: f32 = 40.0;
 
-/// The marker of `cells_across` at `outline` in `crop`, with its corners in the crop's pixels.
-pub fn identify(crop: &Plane, outline: &Quad, cells_across: usize, families: &[Family]) -> Option<Marker> {
-    let mut fit = Fit::new(crop, outline, cells_across)?;
-    let (found, rivals) = read(&mut fit, families)?;
-    for _ in 0..SETTLING_STEPS {
-        fit.resample();
-        if fit.improve(Some(found.code))? < SETTLED_PX {
-            break;
-        }
+/// The marker that `candidate` is, going by the `crop` that `window` cut around it.
+pub fn identify(candidate: &Candidate, window: &Crop, crop: &Plane, families: &[Family]) -> Option<Marker> {
+    candidate.grids.iter().find_map(|&cells_across| {
+        let mut fit = Fit::new(crop, &window.to_source, &candidate.outline, cells_across)?;
+        let found = recognize(&mut fit, families)?;
+        Some(Marker::new(found.family, found.id, fit.corners().starting_at(found.turns)))
+    })
+}
+
+/// Brings `fit` to rest on a marker of `families`, if the picture shows one beyond doubt.
+fn recognize(fit: &mut Fit, families: &[Family]) -> Option<Match> {
+    let (found, rivals) = read(fit, families)?;
+    settle(fit, found.code)?;
+    let seen = fit.second_reading().rounded();
+    let evidence = found.evidence(seen.distance(found.code))?;
+    let is_clear = |rival: &Match| rival.code == found.code || fit.odds_against(rival.code) >= MIN_ODDS;
+    if !rivals.iter().all(is_clear) {
+        return None;
     }
-    let evidence = found.evidence(fit.second_reading().rounded().distance(found.code))?;
-    let is_sure = fit.misfit() <= allowed_misfit(&fit, evidence)
-        && rivals.iter().all(|rival| rival.code == found.code || fit.odds_against(rival.code) >= MIN_ODDS);
-    is_sure.then(|| Marker::new(found.family, found.id, fit.corners().starting_at(found.turns)))
+    if seen != found.code {
+        // Cells that are damaged or covered would pull on the corners.
+        settle(fit, seen)?;
+    }
+    (fit.misfit() <= allowed_misfit(fit, evidence)).then_some(found)
 }
 
 /// Fits with the cells free until they show a code. Returns the likeliest marker, and all that are near.
 fn read(fit: &mut Fit, families: &[Family]) -> Option<(Match, Vec<Match>)> {
+    let best_evidence = best_evidence(families, fit.cells_across());
     for step in 1..=READING_STEPS {
+        let misfit_before = fit.misfit();
         let is_last = fit.improve(None)? < SETTLED_PX || step == READING_STEPS;
-        if fit.misfit() > allowed_misfit(fit, MAX_EVIDENCE_BITS) * if step == 1 { 1.2 } else { 0.9 } {
+        let slack = if step <= EARLY_STEPS { EARLY_SLACK } else { 1.0 };
+        if fit.misfit() > slack * allowed_misfit(fit, best_evidence) {
             return None;
         }
+        let has_stalled = step > EARLY_STEPS && fit.misfit() > STALLED * misfit_before;
         let reading = fit.reading();
-        let near = matches(families, reading.rounded());
-        // Two markers of `apriltag_16h5` are in `aruco_4x4` too: the smaller family is the likelier.
-        let rank = |found: &Match| (reading.distance(found.code), found.family.id_count());
-        let best = near
-            .iter()
-            .map(|found| (rank(found), *found))
-            .min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.0.1.cmp(&b.0.1)));
-        let is_clear = |(distance, _): (f32, u32), found: &Match| {
-            found.code == reading.rounded() && distance < CLEAR * found.code.side().pow(2) as f32
+        let pattern = reading.rounded();
+        let near = matches(families, pattern);
+        let best = nearest(&near, &reading);
+        let is_clear = |found: Match| {
+            found.code == pattern && reading.distance(pattern) < CLEAR * pattern.side().pow(2) as f32
         };
-        match best {
-            Some((rank, found)) if is_last || is_clear(rank, &found) => return Some((found, near)),
-            _ if is_last => break,
-            _ => fit.resample(),
+        if is_last || best.is_some_and(is_clear) || (best.is_none() && has_stalled) {
+            return Some((best?, near));
         }
+        fit.resample();
     }
     None
+}
+
+/// Two markers of `apriltag_16h5` are in `aruco_4x4` too: in a tie, the smaller family is the likelier.
+fn nearest(near: &[Match], reading: &Reading) -> Option<Match> {
+    let ranked = near.iter().map(|found| (reading.distance(found.code), found));
+    let best = ranked.min_by(|(a, one), (b, other)| {
+        a.total_cmp(b).then(one.family.id_count().cmp(&other.family.id_count()))
+    });
+    best.map(|(_, &found)| found)
+}
+
+/// Fits with the cells held to `code`, until the corners stop moving.
+fn settle(fit: &mut Fit, code: Code) -> Option<()> {
+    for _ in 0..SETTLING_STEPS {
+        fit.resample();
+        if fit.improve(Some(code))? < SETTLED_PX {
+            break;
+        }
+    }
+    Some(())
 }
 
 fn allowed_misfit(fit: &Fit, evidence_bits: f32) -> f32 {

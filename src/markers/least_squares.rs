@@ -22,18 +22,20 @@ impl<const N: usize> NormalEquations<N> {
         }
     }
 
-    /// Solves by Cholesky's method. `None` if the equations do not determine every unknown.
-    pub fn solve(&self) -> Option<[f64; N]> {
+    /// Solves for the first `count` unknowns by Cholesky's method, with the others held at zero. `None` if
+    /// the equations do not determine them.
+    pub fn solve(&self, count: usize) -> Option<[f64; N]> {
         let (mut lower, mut x) = (self.matrix, self.vector);
-        for i in 0..N {
+        x[count..].fill(0.0);
+        for i in 0..count {
             for j in 0..=i {
                 let rest = lower[i][j] - (0..j).map(|k| lower[i][k] * lower[j][k]).sum::<f64>();
                 lower[i][j] = if i == j { rest.sqrt() } else { rest / lower[j][j] };
             }
             x[i] = (x[i] - (0..i).map(|k| lower[i][k] * x[k]).sum::<f64>()) / lower[i][i];
         }
-        for i in (0..N).rev() {
-            x[i] = (x[i] - (i + 1..N).map(|k| lower[k][i] * x[k]).sum::<f64>()) / lower[i][i];
+        for i in (0..count).rev() {
+            x[i] = (x[i] - (i + 1..count).map(|k| lower[k][i] * x[k]).sum::<f64>()) / lower[i][i];
         }
         x.iter().all(|value| value.is_finite()).then_some(x)
     }

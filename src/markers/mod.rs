@@ -76,26 +76,15 @@ pub async fn detect(frame: &Frame, options: &Options) -> gpu::Result<Vec<Marker>
     let crops = frame.crops(&windows).await?;
     frame.lap("marker crops");
 
-    let bounds = Quad::rectangle(Vec2::ZERO, frame.size().as_vec2());
     let mut markers: Vec<Marker> = Vec::new();
     for ((candidate, window), crop) in candidates.iter().zip(&windows).zip(&crops) {
-        if markers.iter().any(|marker| marker.corners.contains(candidate.outline.center())) {
-            continue;
-        }
-        let Some(to_crop) = window.to_source.inverse() else { continue };
-        let outline = to_crop.apply_quad(&candidate.outline);
-        let Some(mut marker) = candidate
-            .grids
-            .iter()
-            .find_map(|&across| identify::identify(crop, &outline, across, &options.families))
-        else {
-            continue;
-        };
-        marker.corners = window.to_source.apply_quad(&marker.corners);
-        if marker.corners.0.iter().all(|&corner| bounds.contains(corner)) {
-            markers.push(marker);
+        // Shapes among a marker's cells, and its outline from the other threshold, need no look.
+        if !markers.iter().any(|marker| marker.corners.contains(candidate.outline.center())) {
+            markers.extend(identify::identify(candidate, window, crop, &options.families));
         }
     }
+    let bounds = Quad::rectangle(Vec2::ZERO, frame.size().as_vec2());
+    markers.retain(|marker| marker.corners.0.iter().all(|&corner| bounds.contains(corner)));
     frame.lap("marker identification");
     Ok(markers)
 }

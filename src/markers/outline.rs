@@ -9,20 +9,23 @@ use crate::geometry::Quad;
 /// The share of its quadrilateral that a blob's contour must enclose. Blur rounds a small marker's
 /// corners down to about this; a disc has 0.785.
 const MIN_COVER: f32 = 0.8;
-/// How far the true edge lies outside the hull of the dark pixels' centres, on average.
-const HULL_INSET_PX: f32 = 0.25;
 /// The least width and height of a blob, in each binary image's own pixels.
 const MIN_EXTENT_PX: u32 = 7;
 /// The least distance between opposite sides: under a pixel for each cell of the coarsest family.
-const MIN_THICKNESS_PX: f32 = 5.0;
+const MIN_THICKNESS_PX: f32 = 4.5;
 /// A square looks this much longer than it is thick when it is turned 83° away.
 const MAX_ELONGATION: f32 = 8.0;
 /// Perspective makes a side this much longer than the opposite one only on a marker that is nearer
 /// than its own width.
 const MAX_TAPER: f32 = 2.5;
+/// How far inside an outline its rim lies: within the narrowest border, but not so deep that the
+/// threshold has lost sight of the edge.
+const RIM_SHARE: f32 = 0.04;
+const MIN_RIM_PX: f32 = 0.7;
+const MAX_RIM_PX: f32 = 8.0;
 /// Samples along the inside of each side, and the share of them that must be dark.
 const RIM_SAMPLES: u32 = 8;
-const MIN_DARK_RIM: f32 = 0.75;
+const MIN_DARK_RIM: f32 = 0.8;
 /// Outlines from two binary images are the same if their corners agree to this share of their thickness.
 const SAME_OUTLINE: f32 = 0.15;
 /// The most outlines that one frame yields: twice the markers of the densest calibration boards.
@@ -37,7 +40,8 @@ pub fn outlines(images: &[Binary]) -> Vec<Quad> {
             .iter()
             .filter_map(outline)
             .filter(|quad| is_plausible(quad) && has_dark_rim(quad, &image.bitmap));
-        let mut found: Vec<_> = found.map(|quad| quad.map(|corner| corner * image.scale as f32)).collect();
+        let mut found: Vec<_> =
+            found.map(|quad| image.to_frame.apply_quad(&inset(&quad, -image.shortfall_px))).collect();
         keep_thickest(&mut found);
         found.retain(|quad| !all.iter().any(|known| is_same(known, quad)));
         all.append(&mut found);
@@ -63,7 +67,7 @@ fn is_plausible(quad: &Quad) -> bool {
 
 /// Whether the pixels just inside the outline are mostly dark. Most letters fail this.
 fn has_dark_rim(quad: &Quad, bitmap: &Bitmap) -> bool {
-    let rim = Quad(grown(quad.0, -(thickness(quad) / 16.0).clamp(1.0, 2.0)));
+    let rim = inset(quad, (thickness(quad) * RIM_SHARE).clamp(MIN_RIM_PX, MAX_RIM_PX));
     let mut dark = 0;
     for (from, to) in rim.sides() {
         for sample in 0..RIM_SAMPLES {
@@ -93,9 +97,19 @@ fn keep_thickest(quads: &mut Vec<Quad>) {
 /// It is built on the convex hull, not by simplifying the contour, so that rounded corners and a
 /// border that blur has broken do not move it.
 fn outline(blob: &Blob) -> Option<Quad> {
-    let quad = Quad(grown(enclosing_quad(convex_hull(blob))?, HULL_INSET_PX));
-    let enclosed: u32 = blob.rows.iter().map(|row| row.len()).sum();
-    (enclosed as f32 >= MIN_COVER * quad.area()).then_some(quad)
+    let enclosed = blob.rows.iter().map(|row| row.len()).sum::<u32>() as f32;
+    // Most blobs are the dark side of some long edge, and are not worth a hull.
+    if enclosed * 2.0 * MAX_ELONGATION < (blob.width.max(blob.rows.len() as u32) as f32).powi(2) {
+        return None;
+    }
+    let hull = convex_hull(blob);
+    let hull_area =
+        hull.windows(2).map(|side| (side[0] - hull[0]).perp_dot(side[1] - hull[0])).sum::<f32>() / 2.0;
+    if enclosed < MIN_COVER * hull_area {
+        return None;
+    }
+    let quad = Quad(enclosing_quad(hull)?);
+    (enclosed >= MIN_COVER * quad.area()).then_some(quad)
 }
 
 /// Andrew's monotone chain: down the right side, then up the left.
@@ -127,12 +141,12 @@ fn enclosing_quad(mut polygon: Vec<Vec2>) -> Option<[Vec2; 4]> {
         if !added.is_finite() {
             return None;
         }
-        let next = (side + 1) % polygon.len();
+        let next = wrapped(side + 1, polygon.len());
         polygon[next] = meeting;
         polygon.remove(side);
         drops.remove(side);
         for near in 0..4 {
-            let changed = (side + polygon.len() + near - 2) % polygon.len();
+            let changed = wrapped(wrapped(side + near, polygon.len()) + polygon.len() - 2, polygon.len());
             drops[changed] = without_side(&polygon, changed);
         }
     }
@@ -141,8 +155,8 @@ fn enclosing_quad(mut polygon: Vec<Vec2>) -> Option<[Vec2; 4]> {
 
 /// The area that dropping the side from vertex `side` adds, and where its neighbours then meet.
 fn without_side(polygon: &[Vec2], side: usize) -> (f32, Vec2) {
-    let [before, start, end, after] =
-        [polygon.len() - 1, 0, 1, 2].map(|step| polygon[(side + step) % polygon.len()]);
+    let vertex = |step: usize| polygon[wrapped(side + step, polygon.len())];
+    let (before, start, end, after) = (vertex(polygon.len() - 1), vertex(0), vertex(1), vertex(2));
     let (arriving, along, leaving) = (start - before, end - start, after - end);
     let convergence = arriving.perp_dot(leaving);
     if convergence <= 0.0 {
@@ -152,12 +166,17 @@ fn without_side(polygon: &[Vec2], side: usize) -> (f32, Vec2) {
     (reach.perp_dot(along) / 2.0, start + reach)
 }
 
-/// Moves every side outwards by `distance`.
-fn grown(corners: [Vec2; 4], distance: f32) -> [Vec2; 4] {
-    std::array::from_fn(|index| {
+/// `index % len` without the division, for an index under twice `len`.
+fn wrapped(index: usize, len: usize) -> usize {
+    if index < len { index } else { index - len }
+}
+
+/// Moves every side inwards by `distance`.
+fn inset(&Quad(corners): &Quad, distance: f32) -> Quad {
+    Quad(std::array::from_fn(|index| {
         let corner = corners[index];
         let arriving = (corner - corners[(index + 3) % 4]).normalize();
         let leaving = (corners[(index + 1) % 4] - corner).normalize();
-        corner + (arriving - leaving) * distance / arriving.perp_dot(leaving)
-    })
+        corner + (leaving - arriving) * distance / arriving.perp_dot(leaving)
+    }))
 }

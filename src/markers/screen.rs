@@ -30,10 +30,10 @@ const THRESHOLD: f32 = 127.5;
 const CLASS_DISTANCE: f32 = 63.75;
 
 /// Blur greys some of a small marker's border, and its outline is rough, so these are lenient.
-const MIN_DARK_BORDER: f32 = 0.78;
+const MIN_DARK_BORDER: f32 = 0.7;
 const MIN_LIGHTER_OUTSIDE: f32 = 0.92;
 /// How far the border lies under the threshold on average, in class distances.
-const MIN_BORDER_DEPTH: f32 = 0.28;
+const MIN_BORDER_DEPTH: f32 = 0.2;
 /// The lightest inner cell, over the border's mean, in class distances.
 const MIN_CODE_CONTRAST: f32 = 0.3;
 
@@ -44,7 +44,7 @@ pub struct Candidate {
     pub grids: Vec<usize>,
 }
 
-/// The outlines that look like a marker with one of the numbers of cells across in `grids`.
+/// The outlines that look like a marker with one of the numbers of cells across in `grids`, largest first.
 pub async fn screen(frame: &Frame, outlines: &[Quad], grids: &[usize]) -> Result<Vec<Candidate>> {
     if outlines.is_empty() {
         return Ok(Vec::new());
@@ -68,7 +68,9 @@ pub async fn screen(frame: &Frame, outlines: &[Quad], grids: &[usize]) -> Result
         (!scores.is_empty())
             .then(|| Candidate { outline, grids: scores.iter().map(|score| score.0).collect() })
     };
-    Ok(outlines.iter().enumerate().filter_map(candidate).collect())
+    let mut candidates: Vec<_> = outlines.iter().enumerate().filter_map(candidate).collect();
+    candidates.sort_unstable_by(|a, b| b.outline.area().total_cmp(&a.outline.area()));
+    Ok(candidates)
 }
 
 fn sample_cells(frame: &Frame, outlines: &[Quad], rows: u32) -> Image {

@@ -66,7 +66,7 @@ impl Sheet {
     pub fn to_svg(&self) -> Result<String, Error> {
         let (grid, count) = self.layout()?;
         let ((width, height), family, size) = (self.paper.millimetres(), self.family, self.size.get());
-        let foot = height - PAPER_MARGIN_MM;
+        let (foot, size_mm) = (height - PAPER_MARGIN_MM, (size * 1e6).round() / 1e3);
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"3\" text-anchor=\"middle\">\n\
@@ -85,7 +85,7 @@ impl Sheet {
         svg += &text(
             middle,
             foot - 13.0,
-            &format!("{family}. Enter size {size} (metres): the side of the black square."),
+            &format!("{family}. Enter size {size} (metres; {size_mm} mm): the side of the black square."),
         );
         svg += &text(
             middle,

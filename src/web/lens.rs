@@ -1,6 +1,7 @@
 //! [`Lens`] for the vision worker, `www/lib/vision/worker.ts`.
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::ImageBitmap;
@@ -36,8 +37,8 @@ pub struct Vision {
     video: Lens,
 }
 
-fn parse(options: &Ts<Options>) -> Result<Options, JsValue> {
-    Options::from_js(options.js_value()).map_err(|error| {
+pub(super) fn parse<T: Tsify + DeserializeOwned>(options: &Ts<T>) -> Result<T, JsValue> {
+    T::from_js(options.js_value()).map_err(|error| {
         let message = String::from(JsValue::from(error).unchecked_into::<js_sys::Error>().message());
         named("TypeError", &format!("Invalid options: {message}"))
     })

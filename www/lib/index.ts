@@ -1,5 +1,7 @@
 /** Barcodes, markers and lines from pictures and cameras. */
 export type { Camera, CameraEvents, Zoom } from "./camera/camera.js";
 export { Lens, type LensEvents } from "./lens.js";
+export { markerSheet } from "./marker-sheet.js";
 export { type Highlight, highlightsOf, Overlay } from "./overlay/overlay.js";
+export { modelViewMatrix, projectionMatrix } from "./pose.js";
 export type * from "./types.js";

@@ -6,15 +6,16 @@ use glam::Vec4;
 
 use super::table::{MAX_CELLS, RINGS, Table};
 
-/// Samples are handled four at a time. The largest marker has four at each of its ten grid lines and
-/// one more at each end.
-pub const MAX_GROUPS: usize = 11;
+/// Samples are handled four at a time. The largest marker has four at each of its ten grid lines.
+pub const MAX_GROUPS: usize = 10;
 /// Cells narrower than this get two samples, not four: more would only repeat the same pixels.
 const DENSE_CELL_PX: f32 = 3.5;
 /// Samples go this far into the quiet zone, in cells.
 const QUIET_REACH: f32 = 0.8;
 /// The outer samples of a grid line lie this many blur widths from it, where an edge has levelled off.
 const EDGE_REACH: f32 = 2.6;
+/// But no farther than this, where four samples to a cell are evenly spaced.
+const EVEN_SPACING_CELLS: f32 = 0.375;
 /// The blur kernel is the triweight, `(1 - t²)³`, which is close to a Gaussian, has a polynomial
 /// integral, and ends at this many standard deviations.
 const KERNEL_REACH: f32 = 3.0;
@@ -42,7 +43,7 @@ impl Axis {
     /// `blur` is a standard deviation, in cells. Samples come in pairs mirrored about the grid lines,
     /// so an edge is located without bias even where the real blur has another shape than ours.
     pub fn new(cells_across: usize, cell_px: f32, blur: f32) -> Self {
-        let outer = (EDGE_REACH * blur).min(0.375);
+        let outer = (EDGE_REACH * blur).min(EVEN_SPACING_CELLS);
         let offsets: &[f32] = if cell_px < DENSE_CELL_PX {
             &[-0.25, 0.25]
         } else {
@@ -51,9 +52,9 @@ impl Axis {
         let lines = -1..=cells_across as i32 + 1;
         let mut positions = Vec::with_capacity(4 * MAX_GROUPS);
         positions.extend(lines.flat_map(|line| offsets.iter().map(move |offset| line as f32 + offset)));
-        // The quiet zone's far edge is sampled only if that leaves whole groups, or if blur hides its level.
         let wanted = |at: &f32| (-QUIET_REACH..cells_across as f32 + QUIET_REACH).contains(at);
         positions.retain(wanted);
+        // Whole groups only: the outermost samples are the ones to spare.
         if positions.len() % 4 != 0 {
             positions.pop();
             positions.remove(0);

@@ -5,7 +5,9 @@
 //! with their neighbours can still be read.
 
 mod axis;
+mod light;
 mod patch;
+mod placement;
 mod step;
 mod table;
 
@@ -13,8 +15,9 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec4};
 
-use self::axis::Axis;
+use self::light::Whites;
 use self::patch::Patch;
+use self::placement::Placement;
 use self::table::{RINGS, Table};
 use super::code::{Code, positions};
 use crate::filters::Plane;
@@ -23,7 +26,8 @@ use crate::geometry::{Homography, Quad};
 /// The blur to start from: that of a lens in focus, but wide enough to reach a large marker's edges
 /// from a rough outline.
 const FIRST_BLUR_PX: f32 = 1.1;
-const FIRST_BLUR_CELLS: f32 = 0.1;
+const MIN_FIRST_BLUR_CELLS: f32 = 0.1;
+const MAX_FIRST_BLUR_CELLS: f32 = 0.7;
 /// Pixels and bilinear sampling blur this much by themselves.
 const MIN_BLUR_PX: f32 = 0.45;
 /// Past this many cells of blur, nothing is left to read.
@@ -34,18 +38,19 @@ const RESOLVED_BLUR_CELLS: f32 = 0.28;
 const MIN_CONTRAST: f32 = 4.0;
 /// Black's level over white's. Haze raises it, and a camera's sharpening can take it a little under zero.
 const BLACK_OVER_WHITE: Range<f32> = -0.4..0.75;
-/// Light is taken to be even over this distance, and over a cell.
-const EVEN_LIGHT_PX: f32 = 8.0;
+/// The deepest shade, as a share of the light on the rest of the marker.
+const MIN_LIGHT: f32 = 0.05;
 /// Where the background is sampled, in cells outside the black square.
 const BACKGROUND_CELLS: f32 = 1.75;
+/// No lens bows a marker smaller than this by more than the fit's own noise.
+const MIN_BOWED_PX: f32 = 48.0;
 /// Gauss-Seidel sweeps over the cells each time that they are read.
 const SWEEPS: usize = 4;
 
 pub struct Fit<'a> {
     crop: &'a Plane,
-    cells_across: usize,
-    /// From cells, with the black square from 0 to `cells_across`, to pixels.
-    to_pixels: Homography,
+    to_frame: Homography,
+    placement: Placement,
     /// The blur's standard deviation along each axis, in cells.
     blur: Vec2,
     black: f32,
@@ -62,23 +67,24 @@ pub struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    /// Starts from a rough outline of the black square. `None` if that is not dark on light.
-    pub fn new(crop: &'a Plane, outline: &Quad, cells_across: usize) -> Option<Self> {
-        let to_pixels = Homography::from_rectangle(Vec2::splat(cells_across as f32), outline)?;
-        let blur = (FIRST_BLUR_PX / cell_px(&to_pixels, cells_across))
-            .clamp(Vec2::splat(FIRST_BLUR_CELLS), Vec2::splat(0.7));
+    /// Starts from a rough outline of the black square in the frame, of which `crop` is an upright window.
+    /// `None` if that is not dark on light.
+    pub fn new(crop: &'a Plane, to_frame: &Homography, outline: &Quad, cells_across: usize) -> Option<Self> {
+        let placement = Placement::new(&to_frame.inverse()?.apply_quad(outline), cells_across)?;
+        let blur = (FIRST_BLUR_PX / placement.cell_px())
+            .clamp(Vec2::splat(MIN_FIRST_BLUR_CELLS), Vec2::splat(MAX_FIRST_BLUR_CELLS));
         let size = cells_across + 2 * RINGS;
         let whiteness = Table::from_fn(size, |cell| match ring(cell, size) {
             1 => 1.0,
             2 => 0.0,
             _ => 0.5,
         });
-        let patch = sample(crop, &to_pixels, cells_across, blur);
+        let patch = Patch::new(crop, &placement, blur);
         let (light, excess) = (Table::from_fn(size, |_| 1.0), Table::default());
         let mut fit = Self {
             crop,
-            cells_across,
-            to_pixels,
+            to_frame: *to_frame,
+            placement,
             blur,
             black: 0.0,
             white: 0.0,
@@ -93,7 +99,7 @@ impl<'a> Fit<'a> {
     }
 
     /// Improves the geometry, the blur and the light, and the cells too unless their `code` is given.
-    /// Returns how far a corner moved, in pixels, or `None` if the fit has lost its way.
+    /// Returns how far a corner moved in the frame, or `None` if the fit has lost its way.
     pub fn improve(&mut self, code: Option<Code>) -> Option<f32> {
         if let Some(code) = code {
             for (column, row) in positions(self.code_side()) {
@@ -107,13 +113,14 @@ impl<'a> Fit<'a> {
         if code.is_none() {
             self.whiteness = self.read_cells();
         }
-        let step = step::step(&self.patch, &self.levels(&background), self.cells_across, self.blur)?;
+        let may_bow = code.is_some() && self.corners().size().max_element() >= MIN_BOWED_PX;
+        let step = step::step(&self.patch, &self.levels(&background), &self.placement, self.blur, may_bow)?;
 
         let before = self.corners();
-        self.to_pixels.0 *= step.warp;
+        self.placement = step.placement;
         let moved =
             before.0.iter().zip(self.corners().0).fold(0.0, |most: f32, (a, b)| most.max(a.distance(b)));
-        self.blur = (self.blur * step.blur_growth).max(MIN_BLUR_PX / self.cell_px());
+        self.blur = (self.blur * step.blur_growth).max(MIN_BLUR_PX / self.placement.cell_px());
         [self.black, self.white] = [self.black, self.white].map(|level| step.gain * level + step.offset);
         self.variance = step.variance;
         let is_sound = self.blur.cmplt(Vec2::splat(MAX_BLUR_CELLS)).all() && self.is_ink_on_paper();
@@ -122,17 +129,21 @@ impl<'a> Fit<'a> {
 
     /// Samples the crop anew, where the last improvement put the marker.
     pub fn resample(&mut self) {
-        self.patch = sample(self.crop, &self.to_pixels, self.cells_across, self.blur);
+        self.patch = Patch::new(self.crop, &self.placement, self.blur);
     }
 
-    /// The black square's corners in pixels, clockwise from the cell at (0, 0).
+    /// The black square's corners in the frame, clockwise from the cell at (0, 0).
     pub fn corners(&self) -> Quad {
-        self.to_pixels.apply_quad(&Quad::rectangle(Vec2::ZERO, Vec2::splat(self.cells_across as f32)))
+        self.to_frame.apply_quad(&self.placement.corners())
     }
 
     /// The root mean square of what the model leaves unexplained, as a share of the contrast.
     pub fn misfit(&self) -> f32 {
         self.variance.sqrt() / self.contrast()
+    }
+
+    pub fn cells_across(&self) -> usize {
+        self.placement.cells_across
     }
 
     /// The larger of the two axes' blur, in cells.
@@ -163,7 +174,7 @@ impl<'a> Fit<'a> {
             }
         }
         // Samples closer than a pixel share their noise.
-        let pixels_sampled = (self.cell_px() * (self.cells_across + 1) as f32).element_product();
+        let pixels_sampled = (self.placement.cell_px() * (self.cells_across() + 1) as f32).element_product();
         -gain / self.variance.max(1.0) * (pixels_sampled / self.patch.sample_count() as f32).min(1.0)
     }
 
@@ -187,13 +198,13 @@ impl<'a> Fit<'a> {
         let (mut levels, last) = (Table::default(), self.size() - 1);
         let position = |cell: usize| match cell {
             0 => -BACKGROUND_CELLS,
-            _ if cell == last => self.cells_across as f32 + BACKGROUND_CELLS,
+            _ if cell == last => self.cells_across() as f32 + BACKGROUND_CELLS,
             _ => cell as f32 + 0.5 - RINGS as f32,
         };
         for along in 0..last {
             let cells = [(along, 0), (last, along), (last - along, last), (0, last - along)];
             let (u, v) = (cells.map(|cell| position(cell.0)), cells.map(|cell| position(cell.1)));
-            let seen = patch::sample(self.crop, &self.to_pixels, Vec4::from(u), Vec4::from(v));
+            let seen = self.placement.sample(self.crop, Vec4::from(u), Vec4::from(v));
             for (cell, level) in cells.into_iter().zip(seen.to_array()) {
                 levels[cell] = level;
             }
@@ -206,7 +217,7 @@ impl<'a> Fit<'a> {
         let mut levels = background.clone();
         for row in 1..self.size() - 1 {
             for cell in (1..self.size() - 1).map(|column| (column, row)) {
-                levels[cell] = self.light[cell] * (self.black + self.contrast() * self.whiteness[cell]);
+                levels[cell] = self.level(cell);
             }
         }
         levels
@@ -221,26 +232,24 @@ impl<'a> Fit<'a> {
     /// Spreads the light seen on the cells known to be white over the whole marker.
     fn relight(&mut self) {
         let size = self.size();
-        let known_white = if self.blur_cells() < RESOLVED_BLUR_CELLS { 0.501 } else { 0.999 };
+        // Under blur, a grey cell may be a black one that is not yet sharpened, rather than a shaded white.
+        let known_white = if self.is_resolved() { 0.501 } else { 0.999 };
         let weights = Table::from_fn(size, |cell| {
             if self.whiteness[cell] > known_white { self.patch.cell_weight(cell) } else { 0.0 }
         });
-        let seen = Table::from_fn(size, |cell| {
-            let level = self.light[cell] * (self.black + self.contrast() * self.whiteness[cell]);
-            if weights[cell] > 0.0 { level * weights[cell] + self.excess[cell] } else { 0.0 }
+        let sums = Table::from_fn(size, |cell| {
+            if weights[cell] > 0.0 { self.level(cell) * weights[cell] + self.excess[cell] } else { 0.0 }
         });
-        let [along_x, along_y] = (EVEN_LIGHT_PX / self.cell_px()).max(Vec2::ONE).to_array().map(|reach| {
-            Table::from_fn(size, |(a, b)| (1.0 + (a.abs_diff(b) as f32 / reach).powi(2)).powi(-2))
-        });
-        let (seen, weights) = (seen.mixed(size, &along_x, &along_y), weights.mixed(size, &along_x, &along_y));
-        self.light = Table::from_fn(size, |cell| (seen[cell] / weights[cell] / self.white).max(0.05));
+        let white = Whites { size, weights, sums }
+            .levels(self.to_frame.0.transform_vector2(self.placement.cell_px()), self.is_resolved());
+        self.light = Table::from_fn(size, |cell| (white[cell] / self.white).max(MIN_LIGHT));
     }
 
     /// The whiteness of the inner cells that explains the picture best: a deconvolution, kept stable by
     /// holding every cell between black and white.
     fn read_cells(&self) -> Table {
         let (mut whiteness, mut excess) = (self.whiteness.clone(), self.excess.clone());
-        let sweeps = if self.blur_cells() < RESOLVED_BLUR_CELLS { SWEEPS / 2 } else { SWEEPS };
+        let sweeps = if self.is_resolved() { SWEEPS / 2 } else { SWEEPS };
         for _ in 0..sweeps {
             for cell in positions(self.code_side()).map(|(column, row)| inner(column, row)) {
                 let best = (whiteness[cell] + excess[cell] / (self.stiffness(cell) * self.swing(cell)))
@@ -260,6 +269,14 @@ impl<'a> Fit<'a> {
         self.patch.x.overlaps[(column, column)] * self.patch.y.overlaps[(row, row)]
     }
 
+    fn level(&self, cell: (usize, usize)) -> f32 {
+        self.light[cell] * (self.black + self.contrast() * self.whiteness[cell])
+    }
+
+    fn is_resolved(&self) -> bool {
+        self.blur_cells() < RESOLVED_BLUR_CELLS
+    }
+
     /// The grey levels between a cell's black and its white.
     fn swing(&self, cell: (usize, usize)) -> f32 {
         self.light[cell] * self.contrast()
@@ -273,16 +290,12 @@ impl<'a> Fit<'a> {
         self.white - self.black
     }
 
-    fn cell_px(&self) -> Vec2 {
-        cell_px(&self.to_pixels, self.cells_across)
-    }
-
     fn code_side(&self) -> usize {
-        self.cells_across - 2
+        self.cells_across() - 2
     }
 
     fn size(&self) -> usize {
-        self.cells_across + 2 * RINGS
+        self.cells_across() + 2 * RINGS
     }
 }
 
@@ -303,24 +316,6 @@ impl Reading {
             |(column, row)| self.whiteness[inner(column, row)] - f32::from(code.is_white(column, row));
         positions(self.side).map(|cell| difference(cell).abs()).sum()
     }
-}
-
-fn sample(crop: &Plane, to_pixels: &Homography, cells_across: usize, blur: Vec2) -> Patch {
-    let cell_px = cell_px(to_pixels, cells_across);
-    Patch::new(
-        crop,
-        to_pixels,
-        Axis::new(cells_across, cell_px.x, blur.x),
-        Axis::new(cells_across, cell_px.y, blur.y),
-    )
-}
-
-/// The distance between neighbouring grid lines of each axis, at the marker's centre.
-fn cell_px(to_pixels: &Homography, cells_across: usize) -> Vec2 {
-    let centre = Vec2::splat(cells_across as f32 / 2.0);
-    let [x, y] =
-        Vec2::AXES.map(|axis| to_pixels.apply(centre + axis / 2.0) - to_pixels.apply(centre - axis / 2.0));
-    x.perp_dot(y).abs() / Vec2::new(y.length(), x.length())
 }
 
 /// 0 for the background, 1 for the quiet zone, 2 for the border, more for the code.

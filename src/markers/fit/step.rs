@@ -1,21 +1,33 @@
 //! One Gauss-Newton step that brings a marker's picture and its model together.
 
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{Mat2, Mat3, Vec2, Vec3, Vec4};
 
 use super::axis::MAX_GROUPS;
 use super::patch::Patch;
+use super::placement::Placement;
 use super::table::{MAX_CELLS, Table};
+use crate::geometry::Homography;
 use crate::markers::least_squares::NormalEquations;
 
-const UNKNOWNS: usize = 16;
-/// How far each unknown is expected to move in one step, in the order of [`derivatives`]. These
-/// damp the step where the picture says little, as on a marker that blur has all but erased.
-const SPREADS: [f32; UNKNOWNS] =
-    [0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.03, 0.03, 0.2, 0.2, 0.2, 0.05, 0.3, 40.0, 0.03, 0.03];
+const UNKNOWNS: usize = 21;
+/// All but the last five, which bow the marker.
+const FLAT_UNKNOWNS: usize = 16;
+/// How far each unknown is expected to move in one step, in the order of [`terms`]. These damp the step
+/// where the picture says little, as on a marker that blur has all but erased.
+const SPREADS: [f32; UNKNOWNS] = [
+    0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.03, 0.03, // homography
+    0.2, 0.2, 0.2, 0.05, // blur
+    0.3, 40.0, 0.03, 0.03, // light
+    0.05, 0.05, 0.05, 0.05, 0.02, // bow
+];
+/// A bow makes the corners noisier, so a marker gets one only if that explains this many times the
+/// variance of a sample: far more than five unknowns do by chance.
+const MIN_BOW_GAIN: f64 = 60.0;
+/// The model is far from linear in the blur, so one step changes that by at most this share.
+const MAX_BLUR_CHANGE: f32 = 0.45;
 
 pub struct Step {
-    /// Takes the model's cell coordinates to where they really lie, in the coordinates sampled.
-    pub warp: Mat3,
+    pub placement: Placement,
     /// Factors for the blur along x and y.
     pub blur_growth: Vec2,
     /// Every grey level should become `gain * level + offset`.
@@ -26,34 +38,56 @@ pub struct Step {
 }
 
 /// The step for a model whose cells have the grey `levels`, blurred by `blur` cells.
-pub fn step(patch: &Patch, levels: &Table, cells_across: usize, blur: Vec2) -> Option<Step> {
-    let half = cells_across as f32 / 2.0;
-    let sums = sum_products(patch, levels, half, blur);
+pub fn step(patch: &Patch, levels: &Table, placement: &Placement, blur: Vec2, may_bow: bool) -> Option<Step> {
+    let unknowns = if may_bow { UNKNOWNS } else { FLAT_UNKNOWNS };
+    let sums = sum_products(patch, levels, placement.half(), blur, unknowns);
     let sum = |row: usize, column: usize| f64::from(sums[row][column].element_sum());
-    let (squares, count) = (sum(UNKNOWNS, UNKNOWNS), patch.sample_count() as f64);
+    let (squares, count) = (sum(0, 0), patch.sample_count() as f64);
 
     let mut equations = NormalEquations::<UNKNOWNS>::new();
-    for (row, spread) in SPREADS.into_iter().enumerate() {
-        equations.vector[row] = sum(UNKNOWNS, row);
+    for (row, spread) in SPREADS[..unknowns].iter().enumerate() {
+        equations.vector[row] = sum(row + 1, 0);
         for column in 0..=row {
-            equations.matrix[row][column] = sum(row, column);
+            equations.matrix[row][column] = sum(row + 1, column + 1);
         }
         equations.matrix[row][row] += (squares / count + 1.0) / f64::from(spread * spread);
     }
-    let solution = equations.solve()?;
-    let explained: f64 = solution.iter().zip(equations.vector).map(|(x, b)| x * b).sum();
+    let solve = |unknowns| {
+        let solution = equations.solve(unknowns)?;
+        let explained: f64 = solution.iter().zip(&equations.vector).map(|(x, b)| x * b).sum();
+        Some((solution, (squares - explained).max(0.0) / count))
+    };
+    let (mut solution, mut variance) = solve(unknowns)?;
+    if may_bow && !placement.is_bowed() {
+        let flat = solve(FLAT_UNKNOWNS)?;
+        if (flat.1 - variance) * count < MIN_BOW_GAIN * variance {
+            (solution, variance) = flat;
+        }
+    }
 
-    let [x0, xx, xy, y0, yx, yy, wx, wy, blur_x, blur_y, _shear, _spread, gain, offset, ..] =
+    let [homography @ .., blur_x, blur_y, _, _, gain, offset, _, _, a, b, c, d, barrel] =
         solution.map(|x| x as f32);
-    let centred = Mat3::from_cols(Vec3::new(xx, yx, -wx), Vec3::new(xy, yy, -wy), Vec3::new(x0, y0, 0.0));
-    let to_cells = Mat3::from_translation(Vec2::splat(half)) * Mat3::from_scale(Vec2::splat(half));
+    // The solution says how to move the model, so the samples go the opposite way.
     Some(Step {
-        warp: to_cells * (Mat3::IDENTITY - centred / half) * to_cells.inverse(),
-        blur_growth: 1.0 + Vec2::new(blur_x, blur_y).clamp(Vec2::splat(-0.4), Vec2::splat(0.5)),
+        placement: Placement {
+            to_pixels: placement.to_pixels * warp(homography, placement.half()),
+            bow: placement.bow - Mat2::from_cols_array(&[a, b, c, d]),
+            barrel: placement.barrel - barrel,
+            ..*placement
+        },
+        blur_growth: 1.0
+            + Vec2::new(blur_x, blur_y).clamp(Vec2::splat(-MAX_BLUR_CHANGE), Vec2::splat(MAX_BLUR_CHANGE)),
         gain: 1.0 + gain,
         offset,
-        variance: ((squares - explained).max(0.0) / count) as f32,
+        variance: variance as f32,
     })
+}
+
+/// Undoes a small homography of the model, in the cells of a marker that is twice `half` across.
+fn warp([x0, xx, xy, y0, yx, yy, wx, wy]: [f32; 8], half: f32) -> Homography {
+    let shift = Mat3::from_cols(Vec3::new(xx, yx, -wx), Vec3::new(xy, yy, -wy), Vec3::new(x0, y0, 0.0));
+    let to_cells = Homography::scale_and_shift(Vec2::splat(half), Vec2::splat(half)).0;
+    Homography(to_cells * (Mat3::IDENTITY - shift / half) * to_cells.inverse())
 }
 
 /// The model and its derivatives by the cell coordinates, at four samples.
@@ -67,12 +101,13 @@ struct Model {
     dyy: Vec4,
 }
 
-/// The lower triangle of `[J r]ᵀ[J r]`, for derivatives `J` and residuals `r`, still spread over lanes.
+/// The lower triangle of `[r J]ᵀ[r J]`, for residuals `r` and derivatives `J`, still spread over lanes.
 fn sum_products(
     patch: &Patch,
     levels: &Table,
     half: f32,
     blur: Vec2,
+    unknowns: usize,
 ) -> [[Vec4; UNKNOWNS + 1]; UNKNOWNS + 1] {
     // Blur is separable in the marker's own axes: first blur each row of cells along x.
     let mut blurred_rows = [[[Vec4::ZERO; 3]; MAX_CELLS]; MAX_GROUPS];
@@ -90,7 +125,7 @@ fn sum_products(
     for (down, seen) in patch.y.groups.iter().zip(patch.rows.chunks_exact(4)) {
         for (index, (across, blurred)) in patch.x.groups.iter().zip(&blurred_rows).enumerate() {
             let mut block = [[Vec4::ZERO; UNKNOWNS + 1]; 4];
-            for (lane, terms) in block.iter_mut().enumerate() {
+            for (lane, row_terms) in block.iter_mut().enumerate() {
                 let mut model = Model::default();
                 for row in down.cells.clone() {
                     let ([level, dx, dxx], [share, dy, dyy]) = (blurred[row], &down.shares[row]);
@@ -101,7 +136,7 @@ fn sum_products(
                     model.dxy += dx * dy[lane];
                     model.dyy += level * dyy[lane];
                 }
-                *terms = derivatives(
+                *row_terms = terms(
                     &model,
                     across.at / half - 1.0,
                     down.at[lane] / half - 1.0,
@@ -109,7 +144,7 @@ fn sum_products(
                     seen[lane][index],
                 );
             }
-            for (row, sums) in sums.iter_mut().enumerate() {
+            for (row, sums) in sums[..=unknowns].iter_mut().enumerate() {
                 let [a, b, c, d] = [block[0][row], block[1][row], block[2][row], block[3][row]];
                 for (column, sum) in sums[..=row].iter_mut().enumerate() {
                     *sum += (a * block[0][column] + b * block[1][column])
@@ -121,11 +156,12 @@ fn sum_products(
     sums
 }
 
-/// How the model changes with each unknown at `(x, y)` in the square from -1 to 1, and then the residual.
-fn derivatives(model: &Model, x: Vec4, y: f32, blur: Vec2, seen: Vec4) -> [Vec4; UNKNOWNS + 1] {
+/// The residual at `(x, y)` in the square from -1 to 1, then how the model changes there with each unknown.
+fn terms(model: &Model, x: Vec4, y: f32, blur: Vec2, seen: Vec4) -> [Vec4; UNKNOWNS + 1] {
     let &Model { level, dx, dy, dxx, dxy, dyy } = model;
     let outwards = dx * x + dy * y;
     [
+        seen - level,
         // The homography.
         dx,
         dx * x,
@@ -148,6 +184,11 @@ fn derivatives(model: &Model, x: Vec4, y: f32, blur: Vec2, seen: Vec4) -> [Vec4;
         // Any slope in the light that the model lacks, which would pass for a shift.
         level * x,
         level * y,
-        seen - level,
+        // The bow.
+        dx * (x * x - 1.0),
+        dy * (x * x - 1.0),
+        dx * (y * y - 1.0),
+        dy * (y * y - 1.0),
+        outwards * (x * x + y * y - 2.0),
     ]
 }

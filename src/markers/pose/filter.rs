@@ -13,10 +13,18 @@ const SWITCH_LOG_ODDS: f64 = 8.0;
 /// The corner noise assumed until it has been measured, and the least that is believed.
 const FIRST_NOISE_PX: f64 = 0.3;
 const MIN_NOISE_PX: f64 = 0.1;
-/// Each frame's weight in the measured noise.
+/// Each frame's weight in the measured corner noise.
 const NOISE_RATE: f64 = 0.05;
 /// How far back a drift is told from noise.
-const DRIFT_SECONDS: f64 = 0.3;
+const DRIFT_SECONDS: f64 = 0.25;
+/// The drift, and the single error, that is followed half way, in units of a pose's measured noise.
+const DRIFT_NOISES: f64 = 0.75;
+const JUMP_NOISES: f64 = 2.5;
+/// How far back that noise is measured. A jump counts as at most `MAX_SURPRISE` times the noise so far,
+/// which is never under `MIN_NOISE` radians or metres.
+const NOISE_SECONDS: f64 = 1.0;
+const MAX_SURPRISE: f64 = 4.0;
+const MIN_NOISE: f64 = 1e-6;
 /// The time constant of the smoothing, for a marker at rest.
 const REST_SECONDS: f64 = 0.5;
 
@@ -92,21 +100,42 @@ impl State {
     }
 }
 
-/// Exponential smoothing whose rate adapts, after Trigg and Leach: errors that keep their sign are motion
-/// and are followed at once, while errors that cancel are noise. It needs no scale for either.
+/// Exponential smoothing whose rate adapts. It measures the noise of each of its three values, and follows
+/// at once what noise cannot explain: a large error, or small ones that keep their sign.
 #[derive(Clone, Debug, Default)]
 struct Smoother {
-    mean_error: DVec3,
-    mean_size: DVec3,
+    steps: u32,
+    /// What was left of the last error.
+    lag: DVec3,
+    velocity: DVec3,
+    /// The mean size of the raw values' departure from a steady motion: about twice their standard deviation.
+    noise: DVec3,
+    drift: DVec3,
 }
 
 impl Smoother {
     /// How much of `error` to make up now.
     fn share_of(&mut self, error: DVec3, elapsed: f64) -> DVec3 {
+        if elapsed == 0.0 {
+            return DVec3::ZERO;
+        }
         let rate = |seconds: f64| 1.0 - (-elapsed / seconds).exp();
-        self.mean_error = self.mean_error.lerp(error, rate(DRIFT_SECONDS));
-        self.mean_size = self.mean_size.lerp(error.abs(), rate(DRIFT_SECONDS));
-        let drift = self.mean_error.abs() / self.mean_size.max(DVec3::splat(f64::MIN_POSITIVE));
-        error * (drift * drift * drift).max(DVec3::splat(rate(REST_SECONDS)))
+        let velocity = (error - self.lag) / elapsed;
+        let surprise = ((velocity - self.velocity) * elapsed).abs();
+        self.noise = match self.steps {
+            0 | 1 => surprise,
+            steps => self.noise.lerp(
+                surprise.min(MAX_SURPRISE * self.noise),
+                rate(NOISE_SECONDS).max(1.0 / f64::from(steps)),
+            ),
+        }
+        .max(DVec3::splat(MIN_NOISE));
+        self.drift = self.drift.lerp(error, rate(DRIFT_SECONDS));
+
+        let (drift, jump) = (self.drift / (DRIFT_NOISES * self.noise), error / (JUMP_NOISES * self.noise));
+        let motion = drift * drift + jump * jump * jump * jump;
+        let share = error * (motion / (1.0 + motion)).max(DVec3::splat(rate(REST_SECONDS)));
+        (self.steps, self.lag, self.velocity) = (self.steps.saturating_add(1), error - share, velocity);
+        share
     }
 }

@@ -44,7 +44,8 @@ impl Pose {
 
     /// The angle between two poses' rotations, in radians.
     pub fn angle_to(&self, other: &Self) -> f64 {
-        DQuat::from_mat3(&self.rotation).angle_between(DQuat::from_mat3(&other.rotation))
+        let turn = DQuat::from_mat3(&(self.rotation.transpose() * other.rotation));
+        2.0 * turn.xyz().length().atan2(turn.w.abs())
     }
 }
 

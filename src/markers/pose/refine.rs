@@ -72,7 +72,7 @@ fn stepped(pose: Pose, sightings: &[Sighting], focal: DVec2, damping: f64) -> Op
         let scale: f64 = (first..first + 3).map(|index| equations.matrix[index][index]).sum();
         (first..first + 3).for_each(|index| equations.matrix[index][index] += damping * scale);
     }
-    let step = equations.solve()?;
+    let step = equations.solve(6)?;
     let turn = DMat3::from_quat(DQuat::from_scaled_axis(DVec3::from_slice(&step)));
     Some(Pose {
         rotation: turn * pose.rotation,

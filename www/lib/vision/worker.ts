@@ -41,6 +41,7 @@ async function open(backend: Backend, setup: Setup = { jobs: {}, lastTrackId: 0 
   let lastReset = lastStill;
   return {
     checkSize: wasm.checkSize,
+    markerSheet: wasm.markerSheet,
     configure: (jobs: Jobs) => vision.configure(jobs),
     /** Pictures take turns, so that a hundred dropped photos need the memory of one. */
     async detect(snapshot: Snapshot, jobs: Jobs, shown?: string[]) {

@@ -1,0 +1,86 @@
+//! Where a marker's cells lie in a crop.
+
+use glam::{Mat2, Mat3, UVec4, Vec2, Vec4};
+
+use crate::filters::Plane;
+use crate::geometry::{Homography, Quad};
+
+/// A map from cells, with the black square from 0 to `cells_across`, to the crop's pixels.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub cells_across: usize,
+    pub to_pixels: Homography,
+    /// How a wide lens or curled paper bows the marker: the shift in cells for each unit of `x² - 1` and of
+    /// `y² - 1`, where both run from -1 to 1 across it. The corners stay where `to_pixels` has them.
+    pub bow: Mat2,
+    /// The same for the part that swells it evenly: the shift outwards, for each unit of `x² + y² - 2`.
+    pub barrel: f32,
+}
+
+impl Placement {
+    pub fn new(outline: &Quad, cells_across: usize) -> Option<Self> {
+        let to_pixels = Homography::from_rectangle(Vec2::splat(cells_across as f32), outline)?;
+        Some(Self { cells_across, to_pixels, bow: Mat2::ZERO, barrel: 0.0 })
+    }
+
+    /// The black square's corners, clockwise from the cell at (0, 0).
+    pub fn corners(&self) -> Quad {
+        self.to_pixels.apply_quad(&Quad::rectangle(Vec2::ZERO, Vec2::splat(self.cells_across as f32)))
+    }
+
+    /// The distance between neighbouring grid lines of each axis, at the marker's centre.
+    pub fn cell_px(&self) -> Vec2 {
+        let centre = Vec2::splat(self.half());
+        let span = |axis: Vec2| {
+            self.to_pixels.apply(centre + axis / 2.0) - self.to_pixels.apply(centre - axis / 2.0)
+        };
+        let (x, y) = (span(Vec2::X), span(Vec2::Y));
+        x.perp_dot(y).abs() / Vec2::new(y.length(), x.length())
+    }
+
+    pub fn half(&self) -> f32 {
+        self.cells_across as f32 / 2.0
+    }
+
+    pub fn is_bowed(&self) -> bool {
+        self.bow != Mat2::ZERO
+    }
+
+    /// The levels at four points: [`Plane::sample`] in SIMD, since this is the fit's inner loop. The crop is
+    /// at least 2 by 2.
+    #[inline(always)]
+    pub fn sample(&self, crop: &Plane, mut u: Vec4, mut v: Vec4) -> Vec4 {
+        if self.is_bowed() {
+            let (x, y) = (u / self.half() - 1.0, v / self.half() - 1.0);
+            let (xx, yy) = (x * x - 1.0, y * y - 1.0);
+            u += self.bow.x_axis.x * xx + self.bow.y_axis.x * yy + self.barrel * x * (xx + yy);
+            v += self.bow.x_axis.y * xx + self.bow.y_axis.y * yy + self.barrel * y * (xx + yy);
+        }
+        let Mat3 { x_axis: by_u, y_axis: by_v, z_axis: origin } = self.to_pixels.0;
+        let scale = (by_u.z * u + by_v.z * v + origin.z).recip();
+        let (left, right_share) = split((by_u.x * u + by_v.x * v + origin.x) * scale - 0.5, crop.width);
+        let (top, lower_share) = split((by_u.y * u + by_v.y * v + origin.y) * scale - 0.5, crop.height);
+        let mut squares = UVec4::ZERO;
+        for lane in 0..4 {
+            let start = top[lane] as usize * crop.width + left[lane] as usize;
+            let (upper, lower) = (&crop.levels[start..start + 2], &crop.levels[start + crop.width..][..2]);
+            squares[lane] = u32::from_le_bytes([upper[0], upper[1], lower[0], lower[1]]);
+        }
+        let level = |byte: u32| (squares >> (8 * byte) & 255).as_ivec4().as_vec4();
+        let upper = level(0) + (level(1) - level(0)) * right_share;
+        let lower = level(2) + (level(3) - level(2)) * right_share;
+        upper + (lower - upper) * lower_share
+    }
+}
+
+/// The first of the two pixels around each position in a row of `length`, and the second one's share.
+#[inline(always)]
+fn split(positions: Vec4, length: usize) -> (UVec4, Vec4) {
+    // Adding 2²³ leaves a float's nearest integer in its low bits: much faster than `floor` and a cast.
+    const SHIFT: f32 = (1 << 23) as f32;
+    let held = |values: Vec4, last: f32| {
+        Vec4::select(values.cmpgt(Vec4::ZERO), values, Vec4::ZERO).min(Vec4::splat(last))
+    };
+    let shifted = held(positions - 0.5, (length as i32 - 2) as f32) + SHIFT;
+    (bytemuck::cast::<_, UVec4>(shifted) - SHIFT.to_bits(), held(positions - (shifted - SHIFT), 1.0))
+}

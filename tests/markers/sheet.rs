@@ -1,0 +1,62 @@
+//! The printable sheet, and through it the tables of codes.
+
+use serde_json::{Value, json};
+use shaderlens::markers::{Family, Sheet};
+
+use crate::{common, parse};
+
+fn svg(sheet: Value) -> Result<String, String> {
+    parse::<Sheet>(&sheet).to_svg().map_err(|error| error.to_string())
+}
+
+/// The inner cells of each marker on a sheet, as strings of 0 and 1.
+fn printed_codes(svg: &str, across: usize) -> Vec<String> {
+    let cells = |path: &str| {
+        let is_white = |index: usize| {
+            path.contains(&format!("M{} {}v1", index % (across - 2) + 1, index / (across - 2) + 1))
+        };
+        (0..(across - 2).pow(2)).map(|index| if is_white(index) { '1' } else { '0' }).collect()
+    };
+    svg.lines().filter(|line| line.starts_with("<path transform")).map(cells).collect()
+}
+
+#[test]
+fn every_marker_of_every_family_is_printed_as_opencv_draws_it() {
+    let counts: Vec<_> = Family::all().map(Family::id_count).collect();
+    assert_eq!(counts, [1024, 1000, 1000, 1000, 1000, 250, 30, 35, 2320, 587]);
+    let families = Family::all().map(|family| format!("{family}={}", family.id_count()));
+    let script = ["tests/markers/opencv.py", "codes"].map(String::from);
+    let wanted: Value = serde_json::from_str(&common::python(script.into_iter().chain(families))).unwrap();
+    for family in Family::all() {
+        let mut printed = Vec::new();
+        while printed.len() < family.id_count() as usize {
+            let page = svg(json!({ "family": family, "size": 0.01, "first_id": printed.len() })).unwrap();
+            printed.extend(printed_codes(&page, family.cells_across()));
+        }
+        assert!(printed == parse::<Vec<String>>(&wanted[family.to_string()]), "{family}");
+    }
+}
+
+#[test]
+fn the_page_is_true_to_size_and_says_which_size_to_enter() {
+    let page = svg(json!({ "family": "apriltag_36h11", "size": 0.08, "paper": "letter" })).unwrap();
+    assert!(page.contains(r#"width="215.9mm" height="279.4mm" viewBox="0 0 215.9 279.4""#));
+    assert!(page.contains("scale(10.00000)"), "8 cells in 80 mm");
+    assert!(page.contains("Enter size 0.08 (metres; 80 mm)"));
+}
+
+#[test]
+fn what_does_not_fit_is_refused_and_the_largest_size_named_does_fit() {
+    let refusal = |sheet: Value| svg(sheet).unwrap_err();
+    assert!(refusal(json!({ "family": "aruco_4x4_50", "first_id": 50 })).contains("its last is 49"));
+    assert!(refusal(json!({ "family": "aruco_4x4", "count": 500 })).contains("not 500"));
+    for (family, paper) in Family::all().zip(["a4", "letter"].into_iter().cycle()) {
+        let message = refusal(json!({ "family": family, "paper": paper, "size": 5 }));
+        let largest: f64 = message.rsplit(' ').nth(1).unwrap().parse().unwrap();
+        assert!(
+            largest > 0.14 && svg(json!({ "family": family, "paper": paper, "size": largest })).is_ok(),
+            "{message}"
+        );
+    }
+    assert!(svg(json!({ "family": "aruco_4x4", "size": 1e-300 })).is_ok());
+}
