@@ -17,17 +17,18 @@ const SETTLED_PX: f32 = 0.15;
 /// A reading is clear if its cells are this close to black or white, on average.
 const CLEAR: f32 = 0.1;
 
-/// The misfit that a sharp marker may have with no evidence from its code, what each bit of evidence adds,
-/// and what each cell of blur takes away. Blur hides the difference between a marker and a letter, so a
-/// blurred one must fit better. These lie a fifth under the best fits to text and barcodes in 300 photos.
-const BASE_MISFIT: f32 = 0.1;
-const MISFIT_PER_BIT: f32 = 0.0035;
-const MISFIT_PER_BLUR: f32 = 0.135;
+/// The misfit that a perfectly sharp marker may have with no evidence from its code, what the square of its
+/// bits of evidence adds, and the blur over which that falls to 1/e. Blur hides the difference between a
+/// marker and a letter, so a blurred one must fit better. In 385 photos of print and barcodes, the best
+/// fit to something that was no marker was a fifth over this limit.
+const BASE_MISFIT: f32 = 0.135;
+const MISFIT_PER_SQUARE_BIT: f32 = 0.00032;
+const MISFIT_FALL_CELLS: f32 = 0.45;
 /// The most evidence that counts: that of a flawless `apriltag_36h11`.
 const MAX_EVIDENCE_BITS: f32 = 25.0;
 /// The first steps start from a rough outline, so they may fit this much worse than a marker must in the end.
 const EARLY_STEPS: usize = 2;
-const EARLY_SLACK: f32 = 1.5;
+const EARLY_SLACK: f32 = 1.4;
 /// Twice the logarithm of the odds by which a marker must beat every other that it resembles.
 const MIN_ODDS: f32 = 40.0;
 
@@ -104,5 +105,6 @@ fn settle(fit: &mut Fit, code: Code) -> Option<()> {
 }
 
 fn allowed_misfit(fit: &Fit, evidence_bits: f32) -> f32 {
-    BASE_MISFIT + MISFIT_PER_BIT * evidence_bits.min(MAX_EVIDENCE_BITS) - MISFIT_PER_BLUR * fit.blur_cells()
+    let sharp = BASE_MISFIT + MISFIT_PER_SQUARE_BIT * evidence_bits.min(MAX_EVIDENCE_BITS).powi(2);
+    sharp * (-fit.blur_cells() / MISFIT_FALL_CELLS).exp()
 }
