@@ -1,12 +1,14 @@
 // Greys for structure.wgsl from a picture, whose colours `color_at` gives at the scale in hand.
 
-fn four_grays(p: vec2i) -> vec4f {
-    let first = vec2f(luma(color_at(p)), luma(color_at(p + vec2i(1, 0))));
-    return vec4f(first, luma(color_at(p + vec2i(2, 0))), luma(color_at(p + vec2i(3, 0))));
+fn four_down(p: vec2i) -> vec4f {
+    let upper = vec2f(luma(color_at(p)), luma(color_at(p + vec2i(0, 1))));
+    return vec4f(upper, luma(color_at(p + vec2i(0, 2))), luma(color_at(p + vec2i(0, 3))));
 }
 
+// Loaded by columns, so that the waits for its four rows of memory overlap.
 fn gray_block(p: vec2i) -> mat4x4f {
-    return mat4x4f(four_grays(p), four_grays(p + vec2i(0, 1)), four_grays(p + vec2i(0, 2)), four_grays(p + vec2i(0, 3)));
+    let step = vec2i(1, 0);
+    return transpose(mat4x4f(four_down(p), four_down(p + step), four_down(p + 2 * step), four_down(p + 3 * step)));
 }
 
 fn chroma_at(p: vec2i) -> f32 {

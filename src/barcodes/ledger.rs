@@ -72,6 +72,12 @@ impl Ledger {
         self.attempts.iter().any(|attempt| attempt.region.is_same(region))
     }
 
+    /// Whether a region like `region` and at least half of it has been tried.
+    pub fn has_tried_most_of(&self, region: &Region) -> bool {
+        let mut alike = self.attempts.iter().filter(|attempt| attempt.region.is_like(region));
+        alike.any(|attempt| 2.0 * attempt.region.corners.shared_area(&region.corners) > region.corners.area())
+    }
+
     pub fn is_hopeless(&self, region: &Region) -> bool {
         self.attempts.iter().any(|attempt| attempt.is_hopeless && attempt.region.is_same(region))
     }

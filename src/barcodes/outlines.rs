@@ -13,6 +13,8 @@ const BAR_ENDS_SCORE: f32 = 0.4;
 const BAR_ENDS_SHARE: f32 = 0.08;
 /// Outlines that share this much of the larger one would give the same crop.
 const SAME_OUTLINE_SHARE: f32 = 0.85;
+/// Outlines that share this much lie within each other's margins in a thorough try.
+const SIMILAR_OUTLINE_SHARE: f32 = 0.7;
 /// Bars within about 12° of each other may be the same ones.
 const PARALLEL_COSINE: f32 = 0.978;
 /// A long grid is at least this much longer than it is high.
@@ -41,6 +43,14 @@ impl Region {
         self.corners.shared_area(&other.corners) > SAME_OUTLINE_SHARE * larger && self.is_like(other)
     }
 
+    /// Whether `other` outlines the same place so differently that the readers' margins do not cover it.
+    pub(super) fn is_reframed_by(&self, other: &Self) -> bool {
+        let larger = self.corners.area().max(other.corners.area());
+        let is_alike =
+            self.is_like(other) && self.corners.shared_area(&other.corners) > SIMILAR_OUTLINE_SHARE * larger;
+        self.corners.coincides(&other.corners) && !is_alike
+    }
+
     pub(super) fn is_long_grid(&self) -> bool {
         let size = self.corners.size();
         self.kind == RegionKind::Matrix && size.max_element() >= LONG_ASPECT * size.min_element()
@@ -67,7 +77,7 @@ impl Region {
     }
 
     /// Which way bars run matters; a grid's turn does not.
-    fn is_like(&self, other: &Self) -> bool {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
         let along = |region: &Self| (region.corners.0[3] - region.corners.0[0]).normalize();
         self.kind == other.kind
             && (self.kind == RegionKind::Matrix || along(self).dot(along(other)).abs() > PARALLEL_COSINE)

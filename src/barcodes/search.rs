@@ -8,14 +8,19 @@ use crate::filters::Frame;
 use crate::geometry::Quad;
 use crate::gpu::Result;
 
-/// Regions from this score on get a quick try.
+/// Regions from this score on get a quick try; grids that are costly to fetch, from the second.
 const LIKELY: f32 = 0.3;
+const LIKELY_IF_LARGE: f32 = 0.36;
+const LARGE_GRID_PX: f32 = 120.0 * 120.0;
 /// Regions from this score on are retried while unread, and reported if they stay so.
 const PROMISING: f32 = 0.45;
 /// Thin codes score as low as lines of print, and low or stacked bars look like a grid. So the best
-/// few long regions from this score on are tried too, and long grids also as bars.
+/// few thin regions from this score on are tried too, and long grids also as bars.
 const THIN: f32 = 0.15;
-const MAX_THIN: usize = 4;
+const MAX_THIN: usize = 3;
+/// Thin means at most this high; blur makes bars of three times the height as faint.
+const THIN_PX: f32 = 40.0;
+const THIN_BARS_PX: f32 = 3.0 * THIN_PX;
 /// How many regions a round takes. Rounds go on, twice as large, only while they read something,
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;
@@ -57,16 +62,10 @@ impl<'a> Search<'a> {
     pub async fn read_likely_regions(&mut self) -> Result<()> {
         for round in 0.. {
             let unread = self.unread(if round == 0 { THIN } else { LIKELY });
-            let (likely, weak) = unread.split_at(unread.partition_point(|region| region.score >= LIKELY));
-            let mut regions: Vec<_> =
-                self.untried(likely.iter().copied()).take(QUICK_ROUND << round).collect();
+            let likely = unread.iter().copied().filter(is_likely);
+            let mut regions: Vec<_> = self.untried(likely).take(QUICK_ROUND << round).collect();
             if round == 0 {
-                regions.extend(weak.iter().filter(|region| region.is_long_grid()).take(MAX_THIN));
-                let as_bars = |region: &Region| match region.kind {
-                    RegionKind::Linear => (region.score < LIKELY).then_some(*region),
-                    RegionKind::Matrix => region.as_bars(),
-                };
-                regions.extend(unread.iter().filter_map(as_bars).take(MAX_THIN));
+                regions.extend(thin_regions(&unread));
             }
             if !self.attempt(&regions, Effort::Quick).await? {
                 break;
@@ -104,11 +103,12 @@ impl<'a> Search<'a> {
         }
         let loose =
             self.saliency.candidates(Outline::Loose, |at| leads.iter().any(|lead| lead.corners.contains(at)));
-        let is_near = |region: &&Region| leads.iter().any(|lead| lead.corners.coincides(&region.corners));
-        let hidden =
-            self.candidates_from(LIKELY).filter(is_near).filter(|region| !self.ledger.has_tried(region));
-        let mut regions =
-            [self.ledger.foremost(loose.iter().filter(is_near)), self.ledger.foremost(hidden)].concat();
+        let is_new = |region: &&Region| {
+            leads.iter().any(|lead| lead.is_reframed_by(region)) && !self.ledger.has_tried(region)
+        };
+        let others = [&loose, &self.candidates]
+            .map(|regions| regions.iter().take_while(|region| region.score >= LIKELY));
+        let mut regions = others.map(|regions| self.ledger.foremost(regions.filter(is_new))).concat();
         sort_best_first(&mut regions);
         self.try_second_choices(&regions, &[]).await
     }
@@ -118,8 +118,9 @@ impl<'a> Search<'a> {
     pub async fn try_long_shots(&mut self) -> Result<()> {
         if self.ledger.code_count() == 0 {
             let faint = self.faint_regions(THOROUGH_ROUND);
-            self.try_second_choices(&faint, &Region::whole_picture(self.frame.size().as_vec2(), LIKELY))
-                .await?;
+            let mut whole = Region::whole_picture(self.frame.size().as_vec2(), LIKELY).to_vec();
+            whole.retain(|region| is_small(region) || !self.ledger.has_tried_most_of(region));
+            self.try_second_choices(&faint, &whole).await?;
         }
         self.frame.lap("barcode retries");
         Ok(())
@@ -137,7 +138,8 @@ impl<'a> Search<'a> {
 
     /// The regions from `min_score` on that may still hold a code, best first.
     pub fn unread(&self, min_score: f32) -> Vec<Region> {
-        let mut regions = self.ledger.foremost(self.candidates_from(min_score));
+        let mut regions =
+            self.ledger.foremost(self.candidates.iter().take_while(|region| region.score >= min_score));
         regions.retain(|region| !self.ledger.is_hopeless(region));
         regions
     }
@@ -176,8 +178,7 @@ impl<'a> Search<'a> {
         let mut chosen: Vec<Region> = self.untried(regions.iter().copied()).take(THOROUGH_ROUND).collect();
         chosen.extend(self.untried(stacked.into_iter().chain(extra.iter().copied())));
         self.attempt(&chosen, Effort::Quick).await?;
-        let may_pay =
-            |attempt: &Attempt| is_promising(attempt) || attempt.region.corners.area() <= SMALL_AREA_PX;
+        let may_pay = |attempt: &Attempt| attempt.is_promising || is_small(&attempt.region);
         let regions = self
             .awaiting_retry(THOROUGH_ROUND, |attempt| chosen.contains(&attempt.region) && may_pay(attempt));
         self.attempt(&regions, Effort::Thorough).await.map(drop)
@@ -193,13 +194,31 @@ impl<'a> Search<'a> {
         attempts.iter().take(most).map(|attempt| attempt.region).collect()
     }
 
-    fn candidates_from(&self, min_score: f32) -> impl Iterator<Item = &Region> {
-        self.candidates.iter().take_while(move |region| region.score >= min_score)
-    }
-
     fn untried(&self, regions: impl Iterator<Item = Region>) -> impl Iterator<Item = Region> {
         regions.filter(|region| !self.ledger.has_tried(region))
     }
+}
+
+fn is_likely(region: &Region) -> bool {
+    let is_large_grid = region.kind == RegionKind::Matrix && region.corners.area() > LARGE_GRID_PX;
+    region.score >= if is_large_grid { LIKELY_IF_LARGE } else { LIKELY }
+}
+
+/// Those of `unread` that are tried for being thin: as grids, then as bars.
+fn thin_regions(unread: &[Region]) -> impl Iterator<Item = Region> {
+    let is_thin = |region: &Region, px: f32| region.corners.size().min_element() <= px;
+    let as_bars = move |region: &Region| match region.kind {
+        RegionKind::Linear => (!is_likely(region) && is_thin(region, THIN_BARS_PX)).then_some(*region),
+        RegionKind::Matrix => region.as_bars().filter(|_| is_likely(region) || is_thin(region, THIN_BARS_PX)),
+    };
+    let grids = unread
+        .iter()
+        .filter(move |region| region.is_long_grid() && !is_likely(region) && is_thin(region, THIN_PX));
+    grids.copied().take(MAX_THIN).chain(unread.iter().filter_map(as_bars).take(MAX_THIN))
+}
+
+fn is_small(region: &Region) -> bool {
+    region.corners.area() <= SMALL_AREA_PX
 }
 
 fn is_promising(attempt: &Attempt) -> bool {

@@ -176,12 +176,11 @@ def cut(rng: Generator) -> Iterator[Scene]:
 def noisy_film(
     name: str, module_px: float, blur_px: float, noise: float
 ) -> Callable[[Generator], Iterator[Scene]]:
-    """Frames of one dim code in a shaking hand."""
+    """Frames of a dim code in a shaking hand, which another replaces after 16."""
 
     def frames(rng: Generator) -> Iterator[Scene]:
-        modules, truth = symbol(rng, name)
         centre, turn = np.array([240.0, 180.0]), 20.0
-        for _ in range(24):
+        for modules, truth in 16 * [symbol(rng, name)] + 4 * [symbol(rng, name)]:
             centre, turn = centre + rng.normal(0, 1.5, 2), turn + rng.normal(0, 0.2)
             picture = blank((480, 360), 120)
             corners = paste(picture, modules, upright(centre, module_px, turn), quiet_modules(name), 60, 120)

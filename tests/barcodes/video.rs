@@ -41,7 +41,8 @@ fn assert_read_only_from_several_frames(set: &str) {
     assert_eq!(Tally::of(&film, &scan(&lens(), &film)).read, 0, "the film is too easy");
     assert_eq!(tally(&film, play(&film, |_| Vec::new(), Duration::ZERO)).read, 0);
     let tally = tally(&film, play(&film, |_| Vec::new(), AMPLE));
-    tally.assert_misses_at_most(film.len() / 2);
+    // The film ends on another code, for which the stack must not give the first.
+    tally.assert_misses_at_most(film.len() - 4);
     assert!(tally.corner_errors_px.iter().all(|&error_px| error_px < 10.0), "{:?}", tally.corner_errors_px);
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Mat3, UVec2, Vec2};
 
-use super::register::register;
+use super::register::{Match, register};
 use crate::barcodes::{Barcode, Options, Region, scan};
 use crate::filters::{Crop, Frame, Plane};
 use crate::geometry::{Homography, Quad};
@@ -20,6 +20,10 @@ const PIXELS_PER_MODULE: f32 = 3.0;
 const MAX_DEPTH: f32 = 16.0;
 /// The localizer's outlines jitter by a few modules; only a longer move is taken as a hint.
 const JITTER_MODULES: f32 = 4.0;
+/// A frame that differs from the mean this much more than usual shows another code on a like label,
+/// which the old frames would outvote.
+const MISMATCH_FACTOR: f32 = 1.4;
+const MISMATCH_FLOOR: f32 = 0.1;
 /// A code must keep this share of its size from the frame's edge, past which a crop looks like paper.
 const EDGE_CLEARANCE: f32 = 0.05;
 
@@ -32,6 +36,8 @@ pub(super) struct Stack {
     /// `levels`, rounded.
     mean: Plane,
     depth: f32,
+    /// The mean mismatch of the frames that were added, which is what noise accounts for.
+    usual_mismatch: f32,
 }
 
 impl Stack {
@@ -51,7 +57,7 @@ impl Stack {
         let (to_frame, size) = window(region);
         Ok(fetch(frame, to_frame, size).await?.map(|mean| {
             let levels = mean.levels.iter().map(|&level| f32::from(level)).collect();
-            Self { to_frame, seen_at, levels, mean, depth: 1.0 }
+            Self { to_frame, seen_at, levels, mean, depth: 1.0, usual_mismatch: 0.0 }
         }))
     }
 
@@ -79,7 +85,11 @@ impl Stack {
 
     /// Blends in `crop`, which was fetched through `to_frame`, unless it does not match.
     fn add(&mut self, crop: &Plane, to_frame: Affine2) -> bool {
-        let Some(to_crop) = register(&self.mean, crop) else { return false };
+        let Some(Match { warp: to_crop, mismatch }) = register(&self.mean, crop) else { return false };
+        if self.depth > 1.0 && mismatch > MISMATCH_FACTOR * self.usual_mismatch + MISMATCH_FLOOR {
+            return false;
+        }
+        self.usual_mismatch += (mismatch - self.usual_mismatch) / self.depth;
         (self.to_frame, self.depth) = (to_frame * to_crop, (self.depth + 1.0).min(MAX_DEPTH));
         for (y, row) in self.levels.chunks_mut(self.mean.width).enumerate() {
             for (x, level) in row.iter_mut().enumerate() {
