@@ -1,11 +1,16 @@
 // Samples the centre of each cell and of the quiet zone around them, for markers of 6, 7, 8 and 9 cells
 // across: one in each channel. Otsu's threshold becomes 1/2, and the classes lie 1/4 apart.
+
+// The quiet zone is sampled close in, since on a calibration board it may be narrow.
+const QUIET_CELLS = 0.3;
+
 fn shade(at: vec2f) -> vec4f {
     let tile = floor(at / CELLS);
     let cell = at - tile * CELLS - 1.0;
     var levels = vec4f(0.0);
     for (var grid = 0; grid < 4; grid++) {
-        let in_tile = cell / f32(6 + grid) * (TILE - 2.0 * MARGIN) + MARGIN;
+        let across = f32(6 + grid);
+        let in_tile = clamp(cell, vec2f(-QUIET_CELLS), vec2f(across + QUIET_CELLS)) / across * (TILE - 2.0 * MARGIN) + MARGIN;
         levels[grid] = tiles_sample(tile * TILE + in_tile).r;
     }
     let classes = otsu_at(vec2i(tile));

@@ -12,18 +12,19 @@ const READING_STEPS: usize = 6;
 const SETTLING_STEPS: usize = 5;
 /// Cells that are near no code will not become one, once a step leaves this share of the misfit.
 const STALLED: f32 = 0.85;
-/// A step that moves no corner farther than this is the last. Each is several times shorter than the one before.
+/// A step that moves no corner farther than this is the last. The next would be several times shorter.
 const SETTLED_PX: f32 = 0.15;
 /// A reading is clear if its cells are this close to black or white, on average.
 const CLEAR: f32 = 0.1;
 
-/// The misfit that a perfectly sharp marker may have with no evidence from its code, what the square of its
-/// bits of evidence adds, and the blur over which that falls to 1/e. Blur hides the difference between a
-/// marker and a letter, so a blurred one must fit better. In 385 photos of print and barcodes, the best
-/// fit to something that was no marker was a fifth over this limit.
-const BASE_MISFIT: f32 = 0.135;
-const MISFIT_PER_SQUARE_BIT: f32 = 0.00032;
-const MISFIT_FALL_CELLS: f32 = 0.45;
+/// The misfit that a perfectly sharp marker may have, and the blur over which that falls to 1/e: blur hides
+/// the difference between a marker and a letter, so a blurred one must fit better. Both grow with the
+/// square of the bits of evidence from its code. The limits lie about a fifth under the best fits to print
+/// and barcodes in 385 photos.
+const SHARP_MISFIT: f32 = 0.135;
+const SHARP_MISFIT_GROWTH: f32 = 0.0003;
+const FALL_CELLS: f32 = 0.43;
+const FALL_CELLS_GROWTH: f32 = 0.00035;
 /// The most evidence that counts: that of a flawless `apriltag_36h11`.
 const MAX_EVIDENCE_BITS: f32 = 25.0;
 /// The first steps start from a rough outline, so they may fit this much worse than a marker must in the end.
@@ -105,6 +106,8 @@ fn settle(fit: &mut Fit, code: Code) -> Option<()> {
 }
 
 fn allowed_misfit(fit: &Fit, evidence_bits: f32) -> f32 {
-    let sharp = BASE_MISFIT + MISFIT_PER_SQUARE_BIT * evidence_bits.min(MAX_EVIDENCE_BITS).powi(2);
-    sharp * (-fit.blur_cells() / MISFIT_FALL_CELLS).exp()
+    let square = evidence_bits.min(MAX_EVIDENCE_BITS).powi(2);
+    let (sharp, fall) =
+        (SHARP_MISFIT + SHARP_MISFIT_GROWTH * square, FALL_CELLS + FALL_CELLS_GROWTH * square);
+    sharp * (-fit.blur_cells() / fall).exp()
 }

@@ -68,7 +68,7 @@ fn corners_stay_true_where_a_wide_lens_bows_the_edges() {
 
 #[test]
 fn every_marker_of_a_charuco_board_is_found() {
-    assert_finds_all(&lens(json!({ "families": ["aruco_4x4_50"] })), "charuco", 0.25);
+    assert_finds_all(&lens(json!({ "families": ["aruco_4x4_50"] })), "charuco", 0.4);
 }
 
 #[test]

@@ -75,6 +75,16 @@ def ordinary() -> Iterator[Scene]:
         yield scenes.photograph(picture, rng, blur_px=0.9, noise=4), truth
 
 
+def frontal() -> Iterator[Scene]:
+    """One small marker that nearly faces the camera, without noise, so that a test can film it."""
+    picture = scenes.blank((160, 120), 120)
+    pose = CAMERA.place((320, 240), 4, leaning(8))
+    to_picture = np.array([[1, 0, -240], [0, 1, -180], [0, 0, 1]]) @ CAMERA.homography(pose)
+    scenes.paste(picture, scenes.marker_modules("apriltag_36h11", 3), to_picture)
+    intrinsics = {"fx": CAMERA.focal_px, "fy": CAMERA.focal_px, "cx": 79.5, "cy": 59.5}
+    yield scenes.defocus(picture, 1), {"pose": pose.of_marker(SIDE_METRES / 8), "intrinsics": intrinsics}
+
+
 def hard() -> Iterator[Scene]:
     picture, truth = dozen(15, 10)
     yield scenes.photograph(picture, rng, blur_px=0.5), truth | {"case": "small"}
@@ -141,18 +151,22 @@ def cut() -> Iterator[Scene]:
 
 
 def charuco() -> Iterator[Scene]:
-    """OpenCV's own board, with markers that fill three quarters of their squares."""
-    square, marker = 8, 6
+    """OpenCV's own board, with a quiet zone of a cell around each marker, and of half a cell."""
+    return map(charuco_board, (16, 14))
+
+
+def charuco_board(square: int) -> Scene:
+    marker = 12
     dictionary = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
     board = cv2.aruco.CharucoBoard((9, 7), square, marker, dictionary)
     modules = board.generateImage((9 * square, 7 * square))
     picture = scenes.blank(SIZE, 90)
-    to_picture = CAMERA.homography(CAMERA.place((320, 240), 4.6, leaning(30)))
-    scenes.paste(picture, modules, to_picture, quiet_modules=4)
+    to_picture = CAMERA.homography(CAMERA.place((320, 240), 2.3, leaning(30)))
+    scenes.paste(picture, modules, to_picture, quiet_modules=8)
     points = np.array(board.getObjPoints(), float)[..., :2] - np.array(modules.shape[::-1]) / 2
     corners = cv2.perspectiveTransform(points, to_picture).tolist()
     markers = [{"family": "aruco_4x4_50", "id": id_, "corners": quad} for id_, quad in enumerate(corners)]
-    yield scenes.photograph(picture, rng), {"markers": markers}
+    return scenes.photograph(picture, rng), {"markers": markers}
 
 
 def board() -> Iterator[Scene]:

@@ -1,5 +1,6 @@
 //! The printable sheet, and through it the tables of codes.
 
+use proptest::prelude::*;
 use serde_json::{Value, json};
 use shaderlens::markers::{Family, Sheet};
 
@@ -59,4 +60,21 @@ fn what_does_not_fit_is_refused_and_the_largest_size_named_does_fit() {
         );
     }
     assert!(svg(json!({ "family": "aruco_4x4", "size": 1e-300 })).is_ok());
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(256))]
+
+    #[test]
+    fn any_request_gives_a_page_or_a_refusal(
+        family in "(aruco_[4-8]x[4-7](_(0|50|100|1000))?|apriltag_(16h5|36h11)|.{0,8})",
+        size in prop_oneof![any::<f64>(), 0.0..0.3],
+        first_id in prop_oneof![any::<u32>(), 0..1100u32],
+        count in proptest::option::of(prop_oneof![any::<u32>(), 0..20u32]),
+    ) {
+        let request = json!({ "family": family, "size": size, "first_id": first_id, "count": count });
+        if let Ok(Ok(page)) = serde_json::from_value::<Sheet>(request).map(|sheet| sheet.to_svg()) {
+            prop_assert!(page.contains("<path transform") && !page.contains("NaN") && !page.contains("(-"));
+        }
+    }
 }

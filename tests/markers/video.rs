@@ -2,20 +2,25 @@
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
+use serde_json::json;
 use shaderlens::glam::{DVec3, Vec2};
+use shaderlens::gpu::{Layout, Picture};
 use shaderlens::markers::{Marker, Pose, PoseFilter};
+use shaderlens::{Lens, Options, block_on};
 
-use crate::difference;
 use crate::pose::{camera, facing, image_of, posed, square};
+use crate::{common, difference, parse, parse_pose, pictures};
 
 const FRAMES_PER_SECOND: f64 = 30.0;
 
+fn gaussian(deviation: f32, seed: u8) -> impl FnMut() -> f32 {
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
+    move || deviation * ((0..12).map(|_| random.next_u32() as f32 / u32::MAX as f32).sum::<f32>() - 6.0)
+}
+
 /// Each frame's marker before and after the filter, with Gaussian noise on its corners.
 fn film(truths: impl Iterator<Item = Pose>, noise_px: f32, seed: u8) -> Vec<(Marker, Marker)> {
-    let (mut random, mut filter) =
-        (TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), PoseFilter::default());
-    let mut noise =
-        || noise_px * ((0..12).map(|_| random.next_u32() as f32 / u32::MAX as f32).sum::<f32>() - 6.0);
+    let (mut noise, mut filter) = (gaussian(noise_px, seed), PoseFilter::default());
     let frame = |(index, truth): (usize, Pose)| {
         let single =
             posed(image_of(square(), &truth).map(|corner| corner + Vec2::new(noise(), noise())), &camera());
@@ -87,4 +92,28 @@ fn the_raw_pose_is_one_of_the_frames_own_two() {
                 || own == [marker.alternative_pose, marker.raw_pose]
         );
     }
+}
+
+#[test]
+fn a_lens_steadies_the_pose_in_a_noisy_video() {
+    let (path, truth) = &pictures("frontal", "video")[0];
+    let still = image::open(path).unwrap().into_luma8();
+    let markers = Some(parse(&json!({ "intrinsics": truth["intrinsics"] })));
+    let lens = Lens::with_gpu(common::gpu(), Options { markers, ..Default::default() });
+    let mut noise = gaussian(12.0, 0);
+    let film = (0..300).flat_map(|frame| {
+        let levels: Vec<u8> = still.iter().map(|&level| (f32::from(level) + noise()) as u8).collect();
+        let picture = Picture::new(still.width(), still.height(), Layout::Gray, &levels).unwrap();
+        block_on(lens.track(&picture, f64::from(frame) / FRAMES_PER_SECOND)).unwrap().markers
+    });
+    // A track's first frame is not filtered.
+    let (raw, smooth): (Vec<_>, Vec<_>) = film.filter_map(|marker| marker.raw_pose.zip(marker.pose)).unzip();
+    assert_eq!(smooth.len(), 299);
+
+    let worst_deg =
+        smooth.iter().map(|pose| difference(pose, &parse_pose(&truth["pose"])).0).fold(0.0, f64::max);
+    let (raw, smooth) = (jitter(&raw), jitter(&smooth));
+    println!("at worst {worst_deg}° off; jitter {smooth:?} against {raw:?}");
+    assert!(worst_deg < 8.0, "flipped: the marker leans 8°");
+    assert!(smooth[0] < raw[0] / 2.0 && smooth[1] < raw[1] / 2.0);
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec4;
 
+use super::placement::Placement;
 use super::table::{MAX_CELLS, RINGS, Table};
 
 /// Samples are handled four at a time. The largest marker has four at each of its ten grid lines.
@@ -42,7 +43,8 @@ pub struct Axis {
 impl Axis {
     /// `blur` is a standard deviation, in cells. Samples come in pairs mirrored about the grid lines,
     /// so an edge is located without bias even where the real blur has another shape than ours.
-    pub fn new(cells_across: usize, cell_px: f32, blur: f32) -> Self {
+    pub fn new(placement: &Placement, cell_px: f32, blur: f32) -> Self {
+        let cells_across = placement.cells_across;
         let outer = (EDGE_REACH * blur).min(EVEN_SPACING_CELLS);
         let offsets: &[f32] = if cell_px < DENSE_CELL_PX {
             &[-0.25, 0.25]
@@ -59,9 +61,9 @@ impl Axis {
             positions.pop();
             positions.remove(0);
         }
-        let size = cells_across + 2 * RINGS;
+
         let groups: Vec<_> =
-            positions.chunks_exact(4).map(|at| Group::new(Vec4::from_slice(at), size, blur)).collect();
+            positions.chunks_exact(4).map(|at| Group::new(Vec4::from_slice(at), placement, blur)).collect();
 
         let (mut overlaps, mut totals) = (Table::default(), [0.0; MAX_CELLS]);
         for group in &groups {
@@ -86,15 +88,20 @@ impl Axis {
 }
 
 impl Group {
-    fn new(at: Vec4, size: usize, blur: f32) -> Self {
+    fn new(at: Vec4, placement: &Placement, blur: f32) -> Self {
         let reach = KERNEL_REACH * blur;
-        let cell_at = |position: f32| ((position + RINGS as f32) as usize).min(size - 1);
+        let (first, last) = (-placement.margin, placement.cells_across as f32 + placement.margin);
+        let cell_at = |position: f32| match position {
+            _ if position < first => 0,
+            _ if position < last => (position + RINGS as f32) as usize,
+            _ => placement.cells_across + 2 * RINGS - 1,
+        };
         let cells = cell_at(at.x - reach)..cell_at(at.w + reach) + 1;
         // The first and the last cell seen run on without end, so the shares always sum to one.
         let mut shares = [[Vec4::ZERO; 3]; MAX_CELLS];
         let mut past_start = [Vec4::ONE, Vec4::ZERO, Vec4::ZERO];
         for cell in cells.clone() {
-            let end = (cell + 1) as f32 - RINGS as f32;
+            let end = ((cell + 1) as f32 - RINGS as f32).clamp(first, last);
             let past_end =
                 if cell + 1 == cells.end { [Vec4::ZERO; 3] } else { blurred_step(at - end, reach) };
             shares[cell] = std::array::from_fn(|order| past_start[order] - past_end[order]);

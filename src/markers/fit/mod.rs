@@ -6,6 +6,7 @@
 
 mod axis;
 mod light;
+mod margin;
 mod patch;
 mod placement;
 mod step;
@@ -40,8 +41,8 @@ const MIN_CONTRAST: f32 = 4.0;
 const BLACK_OVER_WHITE: Range<f32> = -0.4..0.75;
 /// The deepest shade, as a share of the light on the rest of the marker.
 const MIN_LIGHT: f32 = 0.05;
-/// Where the background is sampled, in cells outside the black square.
-const BACKGROUND_CELLS: f32 = 1.75;
+/// Where the background is sampled, in cells beyond the quiet zone.
+const BACKGROUND_CELLS: f32 = 0.75;
 /// No lens bows a marker smaller than this by more than the fit's own noise.
 const MIN_BOWED_PX: f32 = 48.0;
 /// Gauss-Seidel sweeps over the cells each time that they are read.
@@ -70,9 +71,10 @@ impl<'a> Fit<'a> {
     /// Starts from a rough outline of the black square in the frame, of which `crop` is an upright window.
     /// `None` if that is not dark on light.
     pub fn new(crop: &'a Plane, to_frame: &Homography, outline: &Quad, cells_across: usize) -> Option<Self> {
-        let placement = Placement::new(&to_frame.inverse()?.apply_quad(outline), cells_across)?;
+        let mut placement = Placement::new(&to_frame.inverse()?.apply_quad(outline), cells_across)?;
         let blur = (FIRST_BLUR_PX / placement.cell_px())
             .clamp(Vec2::splat(MIN_FIRST_BLUR_CELLS), Vec2::splat(MAX_FIRST_BLUR_CELLS));
+        placement.margin = margin::margin(crop, &placement, blur.min_element());
         let size = cells_across + 2 * RINGS;
         let whiteness = Table::from_fn(size, |cell| match ring(cell, size) {
             1 => 1.0,
@@ -196,9 +198,10 @@ impl<'a> Fit<'a> {
     /// The grey levels beyond the quiet zone, which blur carries into it.
     fn background(&self) -> Table {
         let (mut levels, last) = (Table::default(), self.size() - 1);
+        let outside = self.placement.margin + BACKGROUND_CELLS;
         let position = |cell: usize| match cell {
-            0 => -BACKGROUND_CELLS,
-            _ if cell == last => self.cells_across() as f32 + BACKGROUND_CELLS,
+            0 => -outside,
+            _ if cell == last => self.cells_across() as f32 + outside,
             _ => cell as f32 + 0.5 - RINGS as f32,
         };
         for along in 0..last {
@@ -233,9 +236,9 @@ impl<'a> Fit<'a> {
     fn relight(&mut self) {
         let size = self.size();
         // Under blur, a grey cell may be a black one that is not yet sharpened, rather than a shaded white.
-        let known_white = if self.is_resolved() { 0.501 } else { 0.999 };
+        let is_white = |whiteness: f32| whiteness == 1.0 || (self.is_resolved() && whiteness > 0.5);
         let weights = Table::from_fn(size, |cell| {
-            if self.whiteness[cell] > known_white { self.patch.cell_weight(cell) } else { 0.0 }
+            if is_white(self.whiteness[cell]) { self.patch.cell_weight(cell) } else { 0.0 }
         });
         let sums = Table::from_fn(size, |cell| {
             if weights[cell] > 0.0 { self.level(cell) * weights[cell] + self.excess[cell] } else { 0.0 }

@@ -18,10 +18,7 @@ impl Patch {
     /// `blur` is in cells.
     pub fn new(crop: &Plane, placement: &Placement, blur: Vec2) -> Self {
         let cell_px = placement.cell_px();
-        let (x, y) = (
-            Axis::new(placement.cells_across, cell_px.x, blur.x),
-            Axis::new(placement.cells_across, cell_px.y, blur.y),
-        );
+        let (x, y) = (Axis::new(placement, cell_px.x, blur.x), Axis::new(placement, cell_px.y, blur.y));
         let mut rows = vec![[Vec4::ZERO; MAX_GROUPS]; y.sample_count()];
         for (row, (down, lane)) in rows.iter_mut().zip(y.samples()) {
             for (levels, across) in row.iter_mut().zip(&x.groups) {

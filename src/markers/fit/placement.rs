@@ -10,6 +10,8 @@ use crate::geometry::{Homography, Quad};
 pub struct Placement {
     pub cells_across: usize,
     pub to_pixels: Homography,
+    /// The quiet zone's width in cells.
+    pub margin: f32,
     /// How a wide lens or curled paper bows the marker: the shift in cells for each unit of `x² - 1` and of
     /// `y² - 1`, where both run from -1 to 1 across it. The corners stay where `to_pixels` has them.
     pub bow: Mat2,
@@ -20,7 +22,7 @@ pub struct Placement {
 impl Placement {
     pub fn new(outline: &Quad, cells_across: usize) -> Option<Self> {
         let to_pixels = Homography::from_rectangle(Vec2::splat(cells_across as f32), outline)?;
-        Some(Self { cells_across, to_pixels, bow: Mat2::ZERO, barrel: 0.0 })
+        Some(Self { cells_across, to_pixels, margin: 1.0, bow: Mat2::ZERO, barrel: 0.0 })
     }
 
     /// The black square's corners, clockwise from the cell at (0, 0).
