@@ -75,7 +75,9 @@ pub(super) async fn read(
             let (mut leads, fine) = reader.search(window, plane);
             // Fine print is text as a rule, unless something else speaks for a code.
             is_promising[window.region] |= !leads.is_empty() || (fine.is_some() && window.is_whole_frame());
-            leads.extend(fine.filter(|_| is_promising[window.region]));
+            // A whole frame of it, such as noise or a weave, is worth fetching finely only once.
+            let is_repeat = effort == Effort::Thorough && window.is_whole_frame() && leads.is_empty();
+            leads.extend(fine.filter(|_| is_promising[window.region] && !is_repeat));
             for wider in leads.iter().filter_map(|lead| window.following(lead)).take(MOST_LEADS) {
                 let is_new = !next.iter().any(|other| {
                     other.focus.shared_area(&wider.focus) > 0.5 * other.focus.area().max(wider.focus.area())
@@ -89,8 +91,9 @@ pub(super) async fn read(
         }
         windows = next;
     }
-    // No sign is missing so surely that a second look would be wasted: blur hides them all.
+
     let promising = (0..regions.len()).filter(|&index| is_promising[index]).collect();
+    // None is hopeless: blur can hide every sign of a code from a first look.
     Ok(Reading { barcodes: reader.barcodes, hopeless: Vec::new(), promising })
 }
 
@@ -155,11 +158,9 @@ impl<'a> Reader<'a> {
         let in_frame = |corners: Quad| corners.map(|at| to_frame.transform_point2(at));
         for symbol in findings.symbols {
             let code = symbol.payload.at(clockwise(in_frame(symbol.corners)));
-            if !self
-                .barcodes
-                .iter()
-                .any(|other| other.corners.coincides(&code.corners) && other.bytes == code.bytes)
-            {
+            let is_same =
+                |other: &Barcode| other.corners.coincides(&code.corners) && other.bytes == code.bytes;
+            if !self.barcodes.iter().any(is_same) {
                 self.barcodes.push(code);
             }
         }

@@ -50,7 +50,7 @@ impl Search<'_> {
             return findings;
         }
         let central = Texture::at(self.picture, self.focus.center(), self.side_px());
-        let gap_px = central.as_ref().map(|texture| texture.gap_px);
+        let gap_px = central.filter(|texture| !texture.is_striped()).map(|texture| texture.gap_px);
         let gap_px = gap_px.or((self.side_px() < TINY_SIDE_PX).then_some(FINE_MODULES_PER_GAP));
         findings.fine_module_px =
             gap_px.filter(|&gap_px| gap_px < FINE_GAP_PX).map(|gap_px| gap_px / FINE_MODULES_PER_GAP);

@@ -64,6 +64,12 @@ impl Texture {
         [Self { normals, ..*self }, spread(SPREAD_GAPS), spread(-SPREAD_GAPS)]
     }
 
+    /// Whether hardly any edges cross the commonest ones, as in stripes or a 1D code.
+    pub fn is_striped(&self) -> bool {
+        const MOST_BALANCE: f32 = 0.08;
+        self.balance < MOST_BALANCE
+    }
+
     /// Whether edges mostly face one way, as a PDF417's do.
     pub fn is_barred(&self) -> bool {
         const MOST_BALANCE: f32 = 0.45;
@@ -73,9 +79,7 @@ impl Texture {
     /// The map from modules to pixels, with its origin on a grid crossing near the centre.
     /// Unless `is_keen`, only a clear one is taken.
     pub fn lattice(&self, picture: &Picture, is_keen: bool) -> Option<Affine2> {
-        /// Stripes and bars have less across them than this.
-        const MIN_BALANCE: f32 = 0.1;
-        if self.balance < MIN_BALANCE {
+        if self.is_striped() {
             return None;
         }
         // A line along one family of edges crosses only the other. The first family's direction is the

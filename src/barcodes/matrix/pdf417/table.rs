@@ -61,6 +61,7 @@ impl Table {
     /// `lines` run from one end of the symbol to the other, in either order.
     pub fn new(lines: &[Vec<Sighting>], Dimensions { rows, columns, .. }: Dimensions) -> Self {
         let mut table = Self { votes: vec![Vec::new(); rows * columns], ties: Vec::new() };
+        let mut placed = Vec::new();
         let stated_row = |line: &Vec<Sighting>| {
             let indicator = line.first().filter(|sighting| sighting.column == 0)?;
             Some(indicator.value / INDICATOR_BASE * 3 + indicator.cluster).filter(|&row| row < rows)
@@ -79,16 +80,29 @@ impl Table {
                 }
                 // A line drifts across rows slowly, so one odd cluster moves it only part of the way.
                 row = (row + nearest) / 2.0;
-                let module = Vec2::new(
-                    (sighting.column as f32 + 1.5) * CODEWORD_MODULES,
-                    (nearest + 0.5) * ROW_MODULES,
-                );
-                table.ties.push(Tie { module, pixel: sighting.centre, weight: Vec2::new(1.0, 0.1) });
+                placed.push((sighting, nearest as usize));
                 if sighting.column > 0 {
                     table.votes[nearest as usize * columns + sighting.column - 1].push(sighting.value);
                 }
             }
         }
+        let winners: Vec<Option<usize>> = table.winners(2).collect();
+        let tie = |(sighting, row): (&Sighting, usize)| {
+            /// A sighting that no other confirms may be three rows off.
+            const UNCONFIRMED: f32 = 0.02;
+            let is_confirmed = match sighting.column {
+                0 => sighting.value / INDICATOR_BASE == row / 3,
+                column => winners[row * columns + column - 1] == Some(sighting.value),
+            };
+            let module = Vec2::new(
+                (sighting.column as f32 + 1.5) * CODEWORD_MODULES,
+                (row as f32 + 0.5) * ROW_MODULES,
+            );
+            // A line may cross a row at any height, so that coordinate is the less sure.
+            let weight = Vec2::new(1.0, 0.1) * if is_confirmed { 1.0 } else { UNCONFIRMED };
+            Tie { module, pixel: sighting.centre, weight }
+        };
+        table.ties = placed.into_iter().map(tie).collect();
         table
     }
 

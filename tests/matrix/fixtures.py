@@ -1,0 +1,227 @@
+"""Draws one set of 2D codes, encoded by zint: fixtures.py SET FOLDER [SEED [REPEATS]]."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import zxingcpp
+from numpy.random import Generator
+from scenes import (
+    Array,
+    Camera,
+    Scene,
+    Truth,
+    barcode_modules,
+    blank,
+    paste,
+    photograph,
+    random_rotation,
+    upright,
+    write_set,
+)
+
+SQUARE = ["qr_code", "data_matrix", "aztec"]
+GRIDDED = [*SQUARE, "micro_qr_code", "rm_qr_code", "pdf417"]
+FORMATS = [*GRIDDED, "maxi_code"]
+LETTERS = list("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
+PAPER = 225
+TEXELS_PER_HEXAGON = 12
+
+
+class Code:
+    """A symbol as a bitmap, with the text that it holds."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+        self.texels_per_module = TEXELS_PER_HEXAGON if name == "maxi_code" else 1
+        self.bitmap = hexagons(text) if name == "maxi_code" else barcode_modules(name, text)
+
+    @classmethod
+    def random(cls, rng: Generator, name: str, length: int = 0) -> "Code":
+        length = length or int(rng.integers(4, 14) if name == "micro_qr_code" else rng.integers(12, 40))
+        return cls(name, "".join(rng.choice(LETTERS, length)))
+
+    def canvas(self, module_px: float) -> tuple[Array, tuple[float, float]]:
+        """A blank picture that holds the code at any angle, and its centre."""
+        side = int(module_px * (1.25 * np.hypot(*self.bitmap.shape) / self.texels_per_module + 12))
+        return blank((side, side)), (side / 2, side / 2)
+
+    def print_on(self, picture: Array, to_picture: Array, quiet: int = 3, inverted: bool = False) -> Truth:
+        scale = self.texels_per_module
+        ink, paper = (PAPER, 30) if inverted else (30, PAPER)
+        to_picture = to_picture @ np.diag([1 / scale, 1 / scale, 1])
+        corners = paste(picture, self.bitmap, to_picture, quiet * scale, ink, paper)
+        return {"format": self.name, "text": self.text, "corners": corners.tolist()}
+
+
+def hexagons(text: str) -> Array:
+    code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.MaxiCode)
+    bitmap = np.array(code.to_image(scale=3, add_quiet_zones=False))
+    width = 30 * TEXELS_PER_HEXAGON
+    return cv2.resize(bitmap, (width, width * bitmap.shape[0] // bitmap.shape[1]))
+
+
+def scene(picture: Array, *codes: Truth) -> Scene:
+    return picture, {"codes": list(codes), "complete": True}
+
+
+def shot(
+    rng: Generator, code: Code, module_px: float, tilt: float = 25, blur: float = 0.7, inverted: bool = False
+) -> Scene:
+    module_px *= 1.7 if code.name == "maxi_code" else 1
+    picture, centre = code.canvas(module_px)
+    camera = Camera((1920, 1080))
+    to_camera = camera.homography(camera.place((960, 540), module_px, random_rotation(rng, tilt)))
+    to_picture = np.array([[1, 0, centre[0] - 960], [0, 1, centre[1] - 540], [0, 0, 1]]) @ to_camera
+    truth = code.print_on(picture, to_picture, inverted=inverted)
+    return scene(photograph(picture, rng, blur), truth)
+
+
+def tilted(rng: Generator) -> Iterator[Scene]:
+    for name in FORMATS * 2:
+        yield shot(rng, Code.random(rng, name), rng.uniform(3, 6), tilt=40)
+
+
+def inverted(rng: Generator) -> Iterator[Scene]:
+    for name in FORMATS:
+        yield shot(rng, Code.random(rng, name), 4, inverted=True)
+
+
+def mirrored(rng: Generator) -> Iterator[Scene]:
+    for name in FORMATS:
+        picture, truth = shot(rng, Code.random(rng, name), 4)
+        code = truth["codes"][0]
+        code["corners"] = [[picture.shape[1] - x, y] for x, y in (code["corners"][i] for i in (0, 3, 2, 1))]
+        yield scene(np.ascontiguousarray(picture[:, ::-1]), code)
+
+
+def blurred(rng: Generator) -> Iterator[Scene]:
+    """Sigma is 0.45 modules."""
+    for name in [*SQUARE, "pdf417"]:
+        yield shot(rng, Code.random(rng, name), 4, tilt=15, blur=1.8)
+
+
+def sizes(rng: Generator) -> Iterator[Scene]:
+    """The smallest and largest symbols, and those whose layout is special."""
+    codes = [Code("micro_qr_code", text) for text in ("12345", "1234567", "A1B2C3D4E5", "A1B2C3D4E5F6G7H8I")]
+    codes += [Code("data_matrix", "123"), Code("aztec", "123"), Code("pdf417", "1")]
+    lengths = {
+        "qr_code": (200, 3000),
+        "rm_qr_code": (4, 140),
+        "data_matrix": (200, 2200),
+        "aztec": (100, 500, 2200),
+        "pdf417": (600,),
+    }
+    codes += [Code.random(rng, name, length) for name, each in lengths.items() for length in each]
+    for code in codes:
+        yield shot(rng, code, 3.5, tilt=15)
+
+
+def bare(rng: Generator) -> Iterator[Scene]:
+    """Screenshots with no margin, at one and at two pixels a module."""
+    for name in GRIDDED:
+        for scale in (1, 2):
+            code = Code.random(rng, name)
+            picture = code.bitmap.repeat(scale, 0).repeat(scale, 1)
+            height, width = picture.shape
+            corners = [[0, 0], [width, 0], [width, height], [0, height]]
+            yield scene(picture, {"format": name, "text": code.text, "corners": corners})
+
+
+def curved(rng: Generator) -> Iterator[Scene]:
+    """Wrapped around 80 degrees of a bottle that is seen from above."""
+    half_angle, sag = np.radians(40), 0.3
+    for name in SQUARE:
+        code = Code.random(rng, name, 70)
+        picture, (middle, _) = code.canvas(6)
+        truth = code.print_on(picture, upright((middle, middle), 6))
+        radius = 3 * code.bitmap.shape[1] / half_angle
+        y, x = np.indices(picture.shape[:2]) + 0.5
+        angle = np.arcsin(np.clip((x - middle) / radius, -1, 1))
+        source = np.dstack([middle + radius * angle, y - sag * radius * (np.cos(angle) - 1)]) - 0.5
+        from_x, from_y = np.ascontiguousarray(source.transpose(2, 0, 1), np.float32)
+        picture = cv2.remap(picture, from_x, from_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        for corner in truth["corners"]:
+            corner[0] = middle + np.sign(corner[0] - middle) * radius * np.sin(half_angle)
+            corner[1] += sag * radius * (np.cos(half_angle) - 1)
+        yield scene(photograph(picture, rng), truth)
+
+
+def crowded(rng: Generator) -> Iterator[Scene]:
+    """Sheets of nine codes, two modules apart."""
+    for name in SQUARE:
+        codes = [Code.random(rng, name, 20) for _ in range(9)]
+        pitch = max(max(code.bitmap.shape) for code in codes) + 2
+        picture = blank((20 * pitch, 20 * pitch))
+        sheet = upright((10 * pitch, 10 * pitch), 4, rng.uniform(0, 360))
+        places = [upright((pitch * (i % 3 - 1), pitch * (i // 3 - 1)), 1) for i in range(9)]
+        truths = [
+            code.print_on(picture, sheet @ place, quiet=2) for code, place in zip(codes, places, strict=True)
+        ]
+        yield scene(photograph(picture, rng), *truths)
+
+
+def torn(rng: Generator) -> Iterator[Scene]:
+    """QR codes that have lost one of their three finders."""
+    for rows, columns in (np.s_[:7, :7], np.s_[:7, -7:], np.s_[-7:, :7]):
+        code = Code.random(rng, "qr_code", 30)
+        code.bitmap[rows, columns] = 255
+        yield shot(rng, code, 5)
+
+
+def inked(rng: Generator) -> Iterator[Scene]:
+    """Ink that has spread, or shrunk, by a sixth of a module on every side."""
+    texels, brush = 12, np.ones((5, 5), np.uint8)
+    for name in SQUARE:
+        for spread in (cv2.erode, cv2.dilate):
+            code = Code.random(rng, name)
+            code.bitmap = spread(code.bitmap.repeat(texels, 0).repeat(texels, 1), brush)
+            code.texels_per_module = texels
+            yield shot(rng, code, 6)
+
+
+def compact(rng: Generator) -> Iterator[Scene]:
+    """PDF417 without its right row indicator and stop pattern."""
+    for length in (120, 300):
+        code = Code.random(rng, "pdf417", length)
+        symbol = zxingcpp.create_barcode(code.text, zxingcpp.BarcodeFormat.CompactPDF417)
+        code.bitmap = np.array(symbol.to_image(add_quiet_zones=False))
+        yield shot(rng, code, 3)
+
+
+def scrambled(rng: Generator) -> Iterator[Scene]:
+    """Symbols whose fixed patterns are whole and whose data is noise: nothing may be read."""
+    for name in GRIDDED * 3:
+        code = Code.random(rng, name, 4)
+        height, width = code.bitmap.shape
+        noise = rng.choice(np.array([0, 255], np.uint8), (height, width))
+        is_data = np.zeros((height, width), bool)
+        if name == "aztec":
+            is_data[:] = True
+            is_data[height // 2 - 5 : height // 2 + 6, width // 2 - 5 : width // 2 + 6] = False
+        else:
+            left, right = {"data_matrix": (1, -1), "pdf417": (34, -35), "rm_qr_code": (12, -5)}.get(
+                name, (9, None)
+            )
+            is_data[9 if name == "qr_code" else 1 : -1, left:right] = True
+            is_data[9:, 1:] |= name == "micro_qr_code"
+        code.bitmap = np.where(is_data, noise, code.bitmap)
+        yield scene(shot(rng, code, 4)[0])
+
+
+SETS: list[Callable[[Generator], Iterator[Scene]]] = [
+    *(tilted, inverted, mirrored, blurred, sizes, bare),
+    *(curved, crowded, torn, inked, compact, scrambled),
+]
+
+
+def main(name: str, folder: str, seed: str = "1", repeats: str = "1") -> None:
+    rng = np.random.default_rng(int(seed))
+    draw = {each.__name__: each for each in SETS}[name]
+    write_set(Path(folder), (each for _ in range(int(repeats)) for each in draw(rng)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,118 @@
+//! 2D codes from an independent encoder (zint), through the whole scanner.
+#![cfg(all(feature = "cli", feature = "barcodes"))]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+use shaderlens::barcodes::{self, Barcode, Options};
+use shaderlens::filters::Plane;
+use shaderlens::geometry::Quad;
+
+const CORNER_TOLERANCE_PX: f32 = 5.0;
+
+/// The pictures of one of the sets in `fixtures.py`, with their truth.
+fn fixtures(test: &str, set: &str) -> Vec<(PathBuf, Value)> {
+    let folder = common::scratch(test);
+    common::python(["tests/matrix/fixtures.py", set, folder.to_str().unwrap()]);
+    common::truth(&folder)
+}
+
+/// Fails unless `read` is exactly the codes of `truth`, each with its corners in place and in order.
+fn assert_read(truth: &Value, read: &[Value]) {
+    let (file, codes) = (&truth["file"], truth["codes"].as_array().unwrap());
+    let corners = |code: &Value| serde_json::from_value::<Quad>(code["corners"].clone()).unwrap().0;
+    for code in codes {
+        let found =
+            read.iter().find(|found| (&found["format"], &found["text"]) == (&code["format"], &code["text"]));
+        let found = found.unwrap_or_else(|| panic!("{file}: missed a {}", code["format"]));
+        for (seen, expected) in corners(found).into_iter().zip(corners(code)) {
+            assert!(seen.distance(expected) < CORNER_TOLERANCE_PX, "{file}: corner {seen}, not {expected}");
+        }
+    }
+    assert_eq!(read.len(), codes.len(), "{file}: read {read:?}");
+}
+
+fn assert_scans(set: &str) {
+    let pictures = fixtures(set, set);
+    let files = pictures.iter().map(|(file, _)| file.to_str().unwrap());
+    let answers = common::json_lines(&common::shaderlens(["scan", "--json"].into_iter().chain(files)).stdout);
+    assert!(!pictures.is_empty() && answers.len() == pictures.len());
+    for ((_, truth), answer) in pictures.iter().zip(&answers) {
+        assert_read(truth, answer["barcodes"].as_array().unwrap());
+    }
+}
+
+#[test]
+fn every_format_reads_at_any_turn_and_tilted_to_40_degrees() {
+    assert_scans("tilted");
+}
+
+#[test]
+fn every_format_reads_light_on_dark() {
+    assert_scans("inverted");
+}
+
+#[test]
+fn every_format_reads_in_a_mirror() {
+    assert_scans("mirrored");
+}
+
+#[test]
+fn codes_read_through_blur_of_nearly_half_a_module() {
+    assert_scans("blurred");
+}
+
+#[test]
+fn the_smallest_and_largest_symbols_read() {
+    assert_scans("sizes");
+}
+
+#[test]
+fn one_pixel_modules_read_without_a_margin() {
+    assert_scans("bare");
+}
+
+#[test]
+fn codes_read_around_a_bottle() {
+    assert_scans("curved");
+}
+
+#[test]
+fn codes_two_modules_apart_all_read() {
+    assert_scans("crowded");
+}
+
+#[test]
+fn a_qr_code_reads_with_any_one_finder_gone() {
+    assert_scans("torn");
+}
+
+#[test]
+fn spread_and_starved_ink_reads() {
+    assert_scans("inked");
+}
+
+#[test]
+fn compact_pdf417_reads() {
+    assert_scans("compact");
+}
+
+#[test]
+fn whole_patterns_around_noise_give_nothing() {
+    assert_scans("scrambled");
+}
+
+#[test]
+fn every_format_reads_without_a_gpu() {
+    for (file, truth) in fixtures("without_gpu", "tilted") {
+        let gray = image::open(file).unwrap().into_luma8();
+        let plane =
+            Plane { width: gray.width() as usize, height: gray.height() as usize, levels: gray.into_raw() };
+        let scan = barcodes::scan_without_gpu(&plane, &Options::default());
+        let as_json = |code: &Barcode| serde_json::to_value(code).unwrap();
+        assert_read(&truth, &scan.barcodes.iter().map(as_json).collect::<Vec<_>>());
+    }
+}
