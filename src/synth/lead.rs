@@ -4,8 +4,8 @@
 /// The least lead. It covers a 10 ms audio callback, a block and a quick GPU round trip.
 const MIN_LEAD_S: f64 = 0.032;
 
-/// The most lead. A device that needs more cannot be played anyway.
-const MAX_LEAD_S: f64 = 1.0;
+/// The most lead. Nothing can be played this late, but a scanner on a software GPU does stall for seconds.
+const MAX_LEAD_S: f64 = 3.0;
 
 /// The lead is this many times the longest recent wait for a block,
 const WAIT_HEADROOM: f64 = 1.5;

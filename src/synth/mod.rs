@@ -47,6 +47,10 @@ const RATES_HZ: RangeInclusive<u32> = 8000..=192_000;
 /// Frame numbers are exact in an `f64`, and so in JavaScript, up to here: 1400 years at 192 kHz.
 const LAST_FRAME: u64 = 1 << 53;
 
+/// Blocks are submitted together, enough for the longest lead at 48 kHz: on a busy GPU each wait can
+/// last longer than one block does.
+const MAX_BLOCKS_IN_FLIGHT: usize = 5;
+
 /// Patches, the notes played on them, and a clock that counts the frames rendered.
 ///
 /// The same calls give the same samples, to the bit, however [`render`](Self::render) cuts them up.
@@ -147,7 +151,7 @@ impl Synth {
         let end = self.position + output.len() as u64;
         for frame in output {
             if self.rendered.is_empty() {
-                self.render_block(end).await?;
+                self.render_ticks(end).await?;
             }
             *frame = self.rendered.pop_front().unwrap_or_default();
             self.position += 1;
@@ -155,19 +159,32 @@ impl Synth {
         Ok(())
     }
 
-    /// Renders whole ticks from `position` towards the frame `end`.
-    async fn render_block(&mut self, end: u64) -> Result<(), Error> {
-        let start = self.sequencer.now();
-        let ticks = end.saturating_sub(start).div_ceil(TICK_FRAMES as u64).clamp(1, MAX_BLOCK_TICKS as u64);
-        let mut block = Block::new(ticks as usize);
-        for tick in 0..ticks as usize {
+    /// Renders whole ticks from `position` towards the frame `end`, in one wait for the GPU.
+    async fn render_ticks(&mut self, end: u64) -> Result<(), Error> {
+        let (start, position) = (self.sequencer.now(), self.position);
+        let mut blocks = Vec::new();
+        while self.sequencer.now() < end && blocks.len() < MAX_BLOCKS_IN_FLIGHT {
+            blocks.push(self.next_block(end).submit(&self.gpu));
+        }
+        // If the GPU fails, these ticks are lost as if they had been skipped.
+        self.position = self.sequencer.now();
+        let mut frames = Vec::new();
+        for block in blocks {
+            frames.extend(block?.frames().await?);
+        }
+        self.position = position;
+        let limited = frames.into_iter().map(|frame| self.limiter.limit(frame));
+        self.rendered.extend(limited.skip((position - start) as usize));
+        Ok(())
+    }
+
+    fn next_block(&mut self, end: u64) -> Block {
+        let ticks =
+            (end - self.sequencer.now()).div_ceil(TICK_FRAMES as u64).min(MAX_BLOCK_TICKS as u64) as usize;
+        let mut block = Block::new(ticks);
+        for tick in 0..ticks {
             self.sequencer.tick().for_each(|(instrument, grain)| block.add(tick, instrument, grain));
         }
-        // If the GPU fails, the block is lost like one that was skipped.
-        let skipped = (std::mem::replace(&mut self.position, self.sequencer.now()) - start) as usize;
-        let frames = block.render(&self.gpu).await?;
-        self.position = start + skipped as u64;
-        self.rendered.extend(frames.into_iter().map(|frame| self.limiter.limit(frame)).skip(skipped));
-        Ok(())
+        block
     }
 }

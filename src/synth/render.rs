@@ -7,7 +7,7 @@ use glam::UVec2;
 use super::patch::{Envelope, Patch};
 use super::voice::Grain;
 use super::{Frame, TICK_FRAMES};
-use crate::gpu::{self, Format, Gpu, Image, shader};
+use crate::gpu::{self, Format, Gpu, Image, Pixels, Readback, shader};
 
 /// The side of the square of texels that one voice draws for one tick; `shaders/synth/tile.wgsl` says why.
 const TILE: u32 = 8;
@@ -40,7 +40,7 @@ impl Instrument {
         gpu.check(&instrument.voices(UVec2::ONE, &[])).await.map_err(|error| patch.in_own_terms(error))?;
         let mut trial = Block::new(1);
         trial.add(0, &instrument, Grain::default());
-        trial.render(gpu).await?;
+        trial.submit(gpu)?.frames().await?;
         Ok(instrument)
     }
 
@@ -90,15 +90,14 @@ impl Block {
         part.grains[row * self.columns + tick] = grain.texels();
     }
 
-    /// The block's frames, in one round trip. Silence leaves the GPU asleep.
-    pub async fn render(self, gpu: &Gpu) -> gpu::Result<Vec<Frame>> {
+    /// Starts the GPU on the block. Silence leaves it asleep.
+    pub fn submit(self, gpu: &Gpu) -> gpu::Result<Submitted> {
         if self.parts.is_empty() {
-            return Ok(vec![[0.0; 2]; self.ticks * TICK_FRAMES]);
+            return Ok(Submitted::Silence { frames: self.ticks * TICK_FRAMES });
         }
         let silence = Image::from_pixels(UVec2::ONE, Format::Rgba32Float, &[0.0f32; 4]);
         let mix = self.parts.iter().fold(silence, |earlier, part| self.mix(part, earlier));
-        let pixels = gpu.start_read(&[(&mix, self.ticks as u32)])?.finish().await?;
-        Ok(pixels.iter().flat_map(|pixels| pixels.texels()).copied().collect())
+        Ok(Submitted::Sound(gpu.start_read(&[(&mix, self.ticks as u32)])?))
     }
 
     fn mix(&self, part: &Part, earlier: Image) -> Image {
@@ -106,5 +105,22 @@ impl Block {
         let voices = part.instrument.voices(UVec2::new(columns, rows.next_power_of_two()), &part.grains);
         let size = UVec2::new(TILE * TILE, columns);
         Mix { voices, voice_count: rows as i32, earlier }.pass().render(size, Format::Rgba32Float)
+    }
+}
+
+/// A block that is on its way.
+pub(super) enum Submitted {
+    Silence { frames: usize },
+    Sound(Readback),
+}
+
+impl Submitted {
+    pub async fn frames(self) -> gpu::Result<Vec<Frame>> {
+        Ok(match self {
+            Self::Silence { frames } => vec![[0.0; 2]; frames],
+            Self::Sound(readback) => {
+                readback.finish().await?.iter().flat_map(Pixels::texels).copied().collect()
+            }
+        })
     }
 }

@@ -38,9 +38,9 @@ for (const backend of BACKENDS) {
       const until = async (/** @type {() => boolean} */ isDone) => {
         while (!isDone()) await new Promise((resolve) => setTimeout(resolve, 20));
       };
-      // The longest lead, so that a busy test machine causes no gap.
-      synth.expectStall(1);
-      await until(() => synth.lead > 0.9);
+      // A long lead, so that a busy test machine causes no gap.
+      synth.expectStall(0.8);
+      await until(() => synth.lead > 0.7);
       const recording = synth.record();
       const when = Math.ceil(10 * synth.nextTime + 2) / 10;
       synth.play({ frequency: 440, gain: 0.25, pan: -1, when });

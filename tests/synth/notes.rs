@@ -31,6 +31,14 @@ fn a_note_that_starts_within_a_tick_starts_at_phase_zero() {
 }
 
 #[test]
+fn one_long_call_joins_its_blocks_without_a_seam() {
+    let mut synth = built_in("sine");
+    synth.play("test", note(440.0, 0.5)).unwrap();
+    synth.skip(1001).unwrap();
+    assert!(match_db(&left(&mut synth, 4 * SECOND), |frame| 0.5 * sine(440.0, 1001 + frame)) > 100.0);
+}
+
+#[test]
 fn the_envelope_follows_the_patchs_comment() {
     let mut synth = written(&format!(
         "// envelope attack_ms=100 decay_ms=100 sustain_percent=40 release_ms=200\n{LEVEL}"

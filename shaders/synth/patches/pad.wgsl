@@ -1,8 +1,8 @@
 // 64 partials: four detuned copies of 16 harmonics, spread left and right. Timbre brightens it.
 // envelope attack_ms=300 release_ms=1200
 fn detuned(harmonic: f32, k: u32) -> f32 {
-    let detune = (f32((k * 37u) % 64u) - 31.5) / 4096.0;
-    let head_start = f32((k * k * 23u) % 64u) / 64.0;
+    let detune = (f32((k * 37u) & 63u) - 31.5) / 4096.0;
+    let head_start = f32((k * k * 23u) & 63u) / 64.0;
     return sine(partial(harmonic * (1.0 + detune)) + head_start);
 }
 

@@ -9,7 +9,7 @@ declare class AudioWorkletProcessor {
 declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
 
 /** More than the worker is ever ahead: its longest lead, plus its cover for compiling a patch. */
-const RING_FRAMES = 3 * sampleRate;
+const RING_FRAMES = 5 * sampleRate;
 /** The fade on each side of a gap. */
 const FADE_FRAMES = 128;
 /** The worker hears where the playhead is this often: about a sixth of the shortest lead. */

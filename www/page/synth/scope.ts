@@ -9,8 +9,8 @@ const WAVE_SAMPLES = 512;
 const QUIETEST_PEAK = 0.1;
 const SPECTRUM_HZ = { low: 40, high: 20000 };
 const SPECTRUM_DB = { low: -100, high: -15 };
-/** Drawing stops this long after the last voice, which is more than the longest lead. */
-const SETTLING_MS = 1500;
+/** Drawing stops this long after the last voice has been heard. */
+const SETTLING_MS = 500;
 
 export class Scope {
   readonly #waveform = h("canvas", { role: "img", ariaLabel: "Waveform" });
@@ -41,7 +41,7 @@ export class Scope {
     if (!this.#source) return;
     const { synth, analyser } = this.#source;
     this.showStatus(statusOf(synth));
-    if (synth.voices > 0) this.#soundedAt = performance.now();
+    if (synth.voices > 0) this.#soundedAt = performance.now() + 1000 * synth.lead;
     if (performance.now() - this.#soundedAt > SETTLING_MS) return;
     this.#drawWaveform(analyser);
     this.#drawSpectrum(analyser);
