@@ -13,9 +13,12 @@ const WAIT_HEADROOM: f64 = 1.5;
 /// plus this many times the longest recent job of another user of the GPU, which a block can queue behind.
 const STALL_HEADROOM: f64 = 1.25;
 
-/// A wait counts half as much after this much sound; silence tests nothing, so it does not count. One
-/// hiccup is soon forgiven, but each underrun doubles the time, up to the second figure.
-const WAIT_HALF_LIFE_S: (f64, f64) = (2.0, 32.0);
+/// A wait counts half as much after this time. One hiccup is soon forgiven, but each underrun doubles
+/// the time, up to the second figure.
+const WAIT_HALF_LIFE_S: (f64, f64) = (1.0, 32.0);
+
+/// Each wait moves the estimate of the median wait towards itself by this factor.
+const MEDIAN_STEP: f64 = 1.1;
 
 /// An underrun's doubling wears off in this much sound.
 const UNDERRUN_HALF_LIFE_S: f64 = 120.0;
@@ -23,18 +26,30 @@ const UNDERRUN_HALF_LIFE_S: f64 = 120.0;
 /// Other users report every job, whether there is sound or not.
 const STALL_HALF_LIFE_S: f64 = 5.0;
 
+/// One that has not reported for this long, beyond two of its jobs, has stopped.
+const STALL_LAPSE_S: f64 = 3.0;
+
 pub(super) struct Lead {
     least_s: f64,
     wait_s: f64,
     wait_half_life_s: f64,
+    median_wait_s: f64,
     stall_s: f64,
+    since_stall_report_s: f64,
 }
 
 impl Lead {
     /// `callback_s` is how much sound the audio device takes at a time.
     pub fn new(callback_s: f64) -> Self {
         let least_s = MIN_LEAD_S.max(2.0 * callback_s);
-        Self { least_s, wait_s: 0.0, wait_half_life_s: WAIT_HALF_LIFE_S.0, stall_s: 0.0 }
+        Self {
+            least_s,
+            wait_s: 0.0,
+            wait_half_life_s: WAIT_HALF_LIFE_S.0,
+            median_wait_s: least_s / 2.0,
+            stall_s: 0.0,
+            since_stall_report_s: 0.0,
+        }
     }
 
     pub fn seconds(&self) -> f64 {
@@ -44,6 +59,7 @@ impl Lead {
     /// The loudspeaker used up `seconds` of the lead before a block arrived.
     pub fn waited(&mut self, seconds: f64) {
         self.wait_s = self.wait_s.max(seconds.min(MAX_LEAD_S));
+        self.median_wait_s *= if seconds > self.median_wait_s { MEDIAN_STEP } else { MEDIAN_STEP.recip() };
     }
 
     /// The whole lead was used up.
@@ -55,14 +71,20 @@ impl Lead {
     /// Something else holds the GPU for `seconds` at a time.
     pub fn expect_stall(&mut self, seconds: f64) {
         self.stall_s = self.stall_s.max(seconds.clamp(0.0, MAX_LEAD_S));
+        self.since_stall_report_s = 0.0;
     }
 
     /// Lets `seconds` of output pass.
     pub fn relax(&mut self, seconds: f64, sounding: bool) {
         let kept = |half_life_s: f64| 1.0 / (1.0 + std::f64::consts::LN_2 * seconds / half_life_s);
-        self.stall_s *= kept(STALL_HALF_LIFE_S);
+        self.since_stall_report_s += seconds;
+        let has_lapsed = self.since_stall_report_s > STALL_LAPSE_S + 2.0 * self.stall_s;
+        self.stall_s *= if has_lapsed { 0.0 } else { kept(STALL_HALF_LIFE_S) };
+
+        // Silence tests nothing, so it forgives hiccups but not a device that is slow as a rule.
+        let floor_s = if sounding { 0.0 } else { self.wait_s.min(self.median_wait_s) };
+        self.wait_s = floor_s.max(self.wait_s * kept(self.wait_half_life_s));
         if sounding {
-            self.wait_s *= kept(self.wait_half_life_s);
             self.wait_half_life_s =
                 (self.wait_half_life_s * kept(UNDERRUN_HALF_LIFE_S)).max(WAIT_HALF_LIFE_S.0);
         }
@@ -78,28 +100,37 @@ mod tests {
         lead.seconds()
     }
 
-    fn after_a_long_wait() -> Lead {
+    fn after_waits(count: usize, seconds: f64) -> Lead {
         let mut lead = Lead::new(0.01);
-        lead.waited(0.2);
+        (0..count).for_each(|_| lead.waited(seconds));
         lead
     }
 
     #[test]
-    fn outlasts_a_wait_then_returns_below_40_ms() {
-        assert!(after(after_a_long_wait(), 1, true) > 0.2);
-        assert!(after(after_a_long_wait(), 7, true) <= 0.04);
+    fn outlasts_one_long_wait_then_returns_below_40_ms_in_sound_or_silence() {
+        assert!(after_waits(1, 0.6).seconds() > 0.6);
+        for sounding in [true, false] {
+            assert!(after(after_waits(1, 0.6), 5, sounding) <= 0.04);
+        }
+    }
+
+    #[test]
+    fn returns_below_40_ms_soon_after_the_scanner_stops() {
+        let mut lead = Lead::new(0.01);
+        lead.expect_stall(0.5);
+        assert!(after(lead, 4, true) <= 0.04);
     }
 
     #[test]
     fn a_device_that_keeps_running_dry_keeps_its_long_lead() {
         let mut lead = Lead::new(0.01);
-        (0..5).for_each(|_| lead.ran_dry());
+        (0..6).for_each(|_| lead.ran_dry());
         assert!(after(lead, 20, true) > 0.1);
     }
 
     #[test]
     fn silence_does_not_make_a_slow_device_look_fast() {
-        assert!(after(after_a_long_wait(), 600, false) > 0.2);
+        assert!(after(after_waits(50, 0.2), 600, false) > 0.2);
     }
 
     #[test]
