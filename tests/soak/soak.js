@@ -80,10 +80,10 @@ async function browserMemory() {
   await pageSession.send("HeapProfiler.collectGarbage");
   const { usedSize } = await pageSession.send("Runtime.getHeapUsage");
   const { processInfo } = await browserSession.send("SystemInfo.getProcessInfo");
-  const kilobytes = processInfo.map(({ id }) =>
-    /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, "utf8")),
-  );
-  const processes = kilobytes.reduce((sum, match) => sum + 1024 * Number(match?.[1]), 0);
+  const maps = processInfo.map(({ id }) => readFileSync(`/proc/${id}/smaps_rollup`, "utf8")).join("");
+  // Mapped files are left out: their share depends on what else runs on the machine.
+  const kilobytes = [...maps.matchAll(/^Pss_(?:Anon|Shmem):\s+(\d+)/gm)];
+  const processes = kilobytes.reduce((sum, match) => sum + 1024 * Number(match[1]), 0);
   return { heapMb: megabytes(usedSize), processesMb: megabytes(processes) };
 }
 
