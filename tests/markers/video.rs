@@ -106,9 +106,8 @@ fn a_lens_steadies_the_pose_in_a_noisy_video() {
         let picture = Picture::new(still.width(), still.height(), Layout::Gray, &levels).unwrap();
         block_on(lens.track(&picture, f64::from(frame) / FRAMES_PER_SECOND)).unwrap().markers
     });
-    // A track's first frame is not filtered.
     let (raw, smooth): (Vec<_>, Vec<_>) = film.filter_map(|marker| marker.raw_pose.zip(marker.pose)).unzip();
-    assert_eq!(smooth.len(), 299);
+    assert_eq!(smooth.len(), 300);
 
     let worst_deg =
         smooth.iter().map(|pose| difference(pose, &parse_pose(&truth["pose"])).0).fold(0.0, f64::max);
