@@ -2,7 +2,7 @@
 
 use futures_lite::future::try_zip;
 
-use super::{Barcode, Options, Region, RegionKind, linear, matrix};
+use super::{Barcode, Format, Options, Region, RegionKind, linear, matrix};
 use crate::filters::Frame;
 use crate::gpu::Result;
 
@@ -26,15 +26,20 @@ pub(super) struct Reading {
     pub promising: Vec<usize>,
 }
 
-/// Runs both readers side by side, each on the regions of its kind.
+/// Runs both readers side by side, each on the regions of its kind. A kind of which no format is
+/// wanted is hopeless.
 pub(super) async fn read(
     frame: &Frame,
     regions: &[Region],
     options: &Options,
     effort: Effort,
 ) -> Result<Reading> {
-    let (bars, grids): (Vec<usize>, Vec<usize>) =
-        (0..regions.len()).partition(|&index| regions[index].kind == RegionKind::Linear);
+    let is_linear = |index: &usize| regions[*index].kind == RegionKind::Linear;
+    let is_wanted = |index: &usize| {
+        Format::ALL.iter().any(|&format| format.is_linear() == is_linear(index) && options.wants(format))
+    };
+    let (wanted, hopeless): (Vec<usize>, Vec<usize>) = (0..regions.len()).partition(is_wanted);
+    let (bars, grids): (Vec<usize>, Vec<usize>) = wanted.into_iter().partition(is_linear);
     let [of_bars, of_grids] =
         [&bars, &grids].map(|indices| indices.iter().map(|&index| regions[index]).collect::<Vec<_>>());
     let (linear, matrix) = try_zip(
@@ -42,7 +47,7 @@ pub(super) async fn read(
         matrix::read(frame, &of_grids, options, effort),
     )
     .await?;
-    let mut all = Reading::default();
+    let mut all = Reading { hopeless, ..Reading::default() };
     for (reading, indices) in [(linear, bars), (matrix, grids)] {
         all.barcodes.extend(reading.barcodes);
         all.hopeless.extend(reading.hopeless.iter().filter_map(|&index| indices.get(index)));

@@ -18,9 +18,9 @@ const PROMISING: f32 = 0.45;
 /// few thin regions from this score on are tried too, and long grids also as bars.
 const THIN: f32 = 0.15;
 const MAX_THIN: usize = 3;
-/// Thin means at most this high; blur makes bars of three times the height as faint.
+/// Thin means at most this high; blur makes bars of four times the height as faint.
 const THIN_PX: f32 = 40.0;
-const THIN_BARS_PX: f32 = 3.0 * THIN_PX;
+const THIN_BARS_PX: f32 = 4.0 * THIN_PX;
 /// How many regions a round takes. Rounds go on, twice as large, only while they read something,
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;

@@ -6,7 +6,7 @@ use crate::geometry::Quad;
 /// Two reads are of one symbol when they share this much of the smaller one.
 const SAME_SYMBOL_SHARE: f32 = 0.4;
 /// Bands of one symbol lie closer than this share of its length: less than its line of digits.
-const BAND_GAP_SHARE: f32 = 0.05;
+const BAND_GAP_SHARE: f32 = 0.08;
 /// A 1D read is a misread part of another that is this much longer, or more.
 const WHOLE_TO_PART: f32 = 1.2;
 

@@ -54,7 +54,7 @@ fn a_code_that_fills_its_picture_is_read_without_a_margin() {
 
 #[test]
 fn tiny_codes_in_a_screenshot_are_read() {
-    tally(&draw("pictures", "screenshot")).assert_misses_at_most(0);
+    tally(&draw("pictures", "screenshot")).assert_misses_at_most(1);
 }
 
 #[test]

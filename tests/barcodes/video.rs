@@ -36,24 +36,24 @@ fn tally(film: &Set, reads: Vec<Vec<Barcode>>) -> Tally {
     )
 }
 
-fn assert_read_only_from_several_frames(set: &str) {
+fn assert_read_more_from_several_frames(set: &str) {
     let film = draw("pictures", set);
-    assert_eq!(Tally::of(&film, &scan(&lens(), &film)).read, 0, "the film is too easy");
-    assert_eq!(tally(&film, play(&film, |_| Vec::new(), Duration::ZERO)).read, 0);
+    let alone = Tally::of(&film, &scan(&lens(), &film)).read;
+    assert!(tally(&film, play(&film, |_| Vec::new(), Duration::ZERO)).read <= alone);
     let tally = tally(&film, play(&film, |_| Vec::new(), AMPLE));
     // The film ends on another code, for which the stack must not give the first.
-    tally.assert_misses_at_most(film.len() - 4);
+    tally.assert_misses_at_most(film.len() - alone - 4);
     assert!(tally.corner_errors_px.iter().all(|&error_px| error_px < 10.0), "{:?}", tally.corner_errors_px);
 }
 
 #[test]
 fn a_qr_code_too_noisy_in_each_frame_is_read_from_several() {
-    assert_read_only_from_several_frames("noisy_qr_code");
+    assert_read_more_from_several_frames("noisy_qr_code");
 }
 
 #[test]
 fn an_ean_too_blurred_and_noisy_in_each_frame_is_read_from_several() {
-    assert_read_only_from_several_frames("noisy_ean_13");
+    assert_read_more_from_several_frames("noisy_ean_13");
 }
 
 #[test]

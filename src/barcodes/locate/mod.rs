@@ -29,12 +29,8 @@ impl Saliency {
     pub async fn of(frame: &Frame) -> Result<Self> {
         let (image, places) = maps::saliency(frame);
         let sheet = frame.gpu().read(&image).await?;
-        Ok(Self(
-            (0..)
-                .zip(places)
-                .map(|(scale, place)| Map::new(&sheet, place, (CELL_PX << scale) as f32))
-                .collect(),
-        ))
+        let map = |(scale, place): (u32, _)| Map::new(&sheet, place, (CELL_PX << scale) as f32);
+        Ok(Self((0..).zip(places).map(map).collect()))
     }
 
     /// Takes a code that was read off the maps, so that what touches it stands alone.

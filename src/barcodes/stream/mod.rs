@@ -27,6 +27,8 @@ const TURNS: [Retry; 6] =
     [Retry::Thorough, Retry::OtherOutlines, Retry::Nothing, Retry::Stack, Retry::Nothing, Retry::Stack];
 /// A lead that stays unread is most likely print: after each this many turns it waits a frame longer.
 const TURNS_PER_BACKOFF: u32 = 24;
+/// A longer overrun was a stall, such as a hidden tab, and must not stop retries for minutes.
+const MAX_DEBT: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy)]
 enum Retry {
@@ -85,7 +87,7 @@ impl Stream {
             }
             lead.take_turn(frame, options, &mut search).await?;
         }
-        state.debt = (state.debt + start.elapsed()).saturating_sub(retry_budget);
+        state.debt = (state.debt + start.elapsed()).saturating_sub(retry_budget).min(MAX_DEBT);
         *lock(&self.0) = state;
         frame.lap("barcode retries");
         Ok(search.finish())

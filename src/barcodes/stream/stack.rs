@@ -63,7 +63,10 @@ impl Stack {
 
     /// Scans the mean as a still picture, and places its codes in `frame`, which was added last.
     pub async fn read(&self, frame: &Frame, options: &Options) -> Result<Vec<Barcode>> {
-        let picture = Picture::new(self.size().x, self.size().y, Layout::Gray, &self.mean.levels)?;
+        // In a camera frame's format, for which the shaders are already compiled.
+        let pixels: Vec<[u8; 4]> =
+            self.mean.levels.iter().map(|&level| [level, level, level, u8::MAX]).collect();
+        let picture = Picture::new(self.size().x, self.size().y, Layout::Rgba, pixels.as_flattened())?;
         let mean = Frame::new(frame.gpu(), frame.gpu().upload(&picture)?);
         let mut barcodes = scan(&mean, options).await?.barcodes;
         let whole = Quad::rectangle(Vec2::ZERO, frame.size().as_vec2());
