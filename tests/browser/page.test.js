@@ -163,7 +163,7 @@ test("the Scan tab", async (t) => {
     await page.getByText("1 of 2 found").waitFor();
   });
 
-  await t.test("counts from the camera, takes corrections, and undoes a clear", async () => {
+  await t.test("counts from the camera, takes corrections, and undoes a removal", async () => {
     await mode(page, "Count");
     await listed(page, 2);
     await press(page, "Start camera");
@@ -171,7 +171,8 @@ test("the Scan tab", async (t) => {
     await page.getByLabel(`Count of ${EAN}`).fill("11");
     await page.keyboard.press("Enter");
     await press(page, "Stop");
-    await press(page, "Clear");
+    await page.getByLabel(`Count of ${EAN}`).fill("0");
+    await page.keyboard.press("Enter");
     await press(page, "Undo");
     await page.getByText("13 items, 2 codes").waitFor();
   });

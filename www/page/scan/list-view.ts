@@ -12,9 +12,8 @@ export interface ListStyle {
   /** Names the exported files. */
   name: string;
   empty: string;
-  /** Whether counts can be corrected. */
-  isTally: boolean;
-  onClear?(): void;
+  /** Makes it a tally, whose counts can be corrected. Clearing one calls this and cannot be undone, so it asks first. */
+  restart?(): void;
 }
 
 export class ListView {
@@ -40,7 +39,7 @@ export class ListView {
       this.#summary,
       button("CSV", save("csv", "text/csv", toCsv), "plain"),
       button("JSON", save("json", "application/json", toJson), "plain"),
-      button("Clear", () => this.#remove(undefined), "plain"),
+      button("Clear", () => this.#clear(), "plain"),
     );
     this.#empty = h("p", { className: "empty" }, style.empty);
     this.element = h("div", {}, this.#toolbar, this.#rows, this.#more, this.#empty);
@@ -52,7 +51,7 @@ export class ListView {
     const entries = this.#list.entries;
     const total = entries.reduce((sum, { count }) => sum + count, 0);
     const codes = plural(entries.length, "code");
-    this.#summary.textContent = this.#style.isTally ? `${plural(total, "item")}, ${codes}` : codes;
+    this.#summary.textContent = this.#style.restart ? `${plural(total, "item")}, ${codes}` : codes;
     this.#toolbar.hidden = entries.length === 0;
     this.#empty.hidden = entries.length > 0;
     this.#more.hidden = entries.length <= this.#limit;
@@ -77,9 +76,19 @@ export class ListView {
     this.render();
   }
 
+  #clear(): void {
+    const { restart } = this.#style;
+    const run = () => {
+      this.#list.remove();
+      restart?.();
+      this.render();
+    };
+    if (restart) this.#shell.say("Start the count again from zero?", { label: "Start again", run });
+    else this.#remove(undefined);
+  }
+
   #remove(key: string | undefined): void {
     const removed = this.#list.remove(key);
-    if (key === undefined) this.#style.onClear?.();
     this.render();
     const run = () => {
       this.#list.merge(removed);
@@ -108,7 +117,7 @@ export class ListView {
       details.append(" · ", open);
     }
     const element = h("li", {}, h("div", { className: "grow" }, h("bdi", {}, visible(entry.text)), details));
-    if (this.#style.isTally) {
+    if (this.#style.restart) {
       const { controls, show } = stepper(entry.text, (count) => this.#setCount(key, count));
       element.append(...controls);
       return { element, show };

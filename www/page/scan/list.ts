@@ -59,9 +59,13 @@ export class CodeList {
   merge(entries: readonly Entry[]): void {
     const merged = new Map<string, Entry>();
     for (const entry of [...entries, ...this.entries]) {
-      const later = merged.get(keyOf(entry));
-      const sum = later && { ...later, count: later.count + entry.count, firstSeen: entry.firstSeen };
-      merged.set(keyOf(entry), sum ?? entry);
+      const other = merged.get(keyOf(entry)) ?? { ...entry, count: 0 };
+      merged.set(keyOf(entry), {
+        ...other,
+        count: other.count + entry.count,
+        firstSeen: [other.firstSeen, entry.firstSeen].sort()[0] ?? "",
+        lastSeen: [other.lastSeen, entry.lastSeen].sort()[1] ?? "",
+      });
     }
     this.#stored.value = [...merged.values()];
   }

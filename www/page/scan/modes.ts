@@ -42,7 +42,7 @@ function listing(list: CodeList, view: ListView, shell: Shell): Pick<Mode, "elem
 export function scanModes(shell: Shell): { all: Mode; aim: Mode } {
   const list = new CodeList("scans", shell.say);
   const empty = "Codes that you scan are listed here, and stay on this device.";
-  const shared = listing(list, new ListView(list, shell, { name: "scans", empty, isTally: false }), shell);
+  const shared = listing(list, new ListView(list, shell, { name: "scans", empty }), shell);
   const isAimedAt = (code: Barcode, { width, height }: Result) => contains(code, [width / 2, height / 2]);
   return {
     all: { ...shared, pick: ({ barcodes }) => barcodes },
@@ -60,8 +60,7 @@ export function countMode(shell: Shell): Mode {
   const view = new ListView(list, shell, {
     name: "counts",
     empty,
-    isTally: true,
-    onClear: () => shell.restartCount(),
+    restart: () => shell.restartCount(),
   });
   // In video the lens says what counts, through `Result.counted`.
   return {

@@ -19,15 +19,18 @@ export const createPanel: CreatePanel = (shell) => {
   let latest: Result | undefined;
   let source: string | undefined;
   /** For each mode's list, what it has taken: tracks in video, places in a still picture. */
-  const taken = new Map<HTMLElement, Set<number | string>>();
+  const taken = new Map<HTMLElement, Map<number | string, Barcode>>();
 
   function take(codes: Barcode[]): void {
     const mode = modes[name];
-    const identities = taken.get(mode.element) ?? new Set();
+    const identities = taken.get(mode.element) ?? new Map<number | string, Barcode>();
     taken.set(mode.element, identities);
     const identity = (code: Barcode) => code.trackId ?? code.corners.join();
-    const fresh = codes.filter((code) => !identities.has(identity(code)));
-    for (const code of fresh) identities.add(identity(code));
+    // An add-on is small, and may be read some frames after its code.
+    const isTaken = (code: Barcode, before = identities.get(identity(code))) =>
+      before && before.addOn === code.addOn;
+    const fresh = codes.filter((code) => !isTaken(code));
+    for (const code of fresh) identities.set(identity(code), code);
     if (fresh.length > 0) spoken.textContent = mode.take(fresh);
   }
 

@@ -33,6 +33,7 @@ export class Viewer extends Emitter<ViewerEvents> implements Shell {
   #isInspecting = false;
   /** Count changes of source and of jobs, so that an answer that comes too late is dropped. */
   #sources = 0;
+  #pictures = 0;
   #searches = 0;
 
   constructor() {
@@ -81,25 +82,26 @@ export class Viewer extends Emitter<ViewerEvents> implements Shell {
 
   /** A file that cannot be shown leaves things as they were. */
   async showPicture(picture: Blob): Promise<void> {
-    const source = ++this.#sources;
+    const [source, offer] = [this.#sources, ++this.#pictures];
+    const isWanted = () => source === this.#sources && offer === this.#pictures;
     const url = URL.createObjectURL(picture);
     try {
       // The search comes first because it refuses a huge picture from its header.
-      const jobs = this.#panel?.jobs() ?? { barcodes: false };
       const lens = await this.lens();
-      await this.#configure(lens, jobs);
+      await this.#configure(lens, this.#panel?.jobs() ?? { barcodes: false });
       const [searches, result] = [this.#searches, await lens.detect(picture)];
-      if (source !== this.#sources) return;
+      if (!isWanted()) return;
       this.#image.src = url;
       await this.#image.decode();
-      if (source !== this.#sources) return;
+      if (!isWanted()) return;
+      this.#sources++;
       lens.stop();
       const isCurrent = searches === this.#searches;
       this.#show(this.#image, picture);
       if (isCurrent) this.#deliver(result, true);
       else this.refresh();
     } catch (error) {
-      if (source === this.#sources) say(messageOf(error));
+      if (isWanted()) say(messageOf(error));
     } finally {
       URL.revokeObjectURL(url);
     }
