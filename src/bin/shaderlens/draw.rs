@@ -1,10 +1,12 @@
 //! Draws results on their picture.
 
-use image::{Rgb, RgbImage};
+use image::{DynamicImage, Rgb, RgbImage, Rgba, RgbaImage};
 use shaderlens::Detection;
 use shaderlens::geometry::Quad;
 use shaderlens::glam::Vec2;
 
+/// Shows through a transparent picture, whether its ink is dark or light.
+const BACKDROP: Rgba<u8> = Rgba([160, 160, 160, 255]);
 const READ: Rgb<u8> = Rgb([0, 220, 110]);
 const UNREAD: Rgb<u8> = Rgb([255, 170, 0]);
 const MARKER: Rgb<u8> = Rgb([0, 170, 255]);
@@ -12,7 +14,10 @@ const LINE: Rgb<u8> = Rgb([255, 0, 200]);
 const FIRST_CORNER: Rgb<u8> = Rgb([255, 0, 0]);
 
 /// `picture` with every outline and segment on it, and a red dot on each symbol's top-left corner.
-pub fn results(mut picture: RgbImage, found: &Detection) -> RgbImage {
+pub fn results(picture: &DynamicImage, found: &Detection) -> RgbImage {
+    let mut backdrop = RgbaImage::from_pixel(picture.width(), picture.height(), BACKDROP);
+    image::imageops::overlay(&mut backdrop, &picture.to_rgba8(), 0, 0);
+    let mut picture = DynamicImage::from(backdrop).into_rgb8();
     #[cfg(feature = "lines")]
     for &[from, to] in found.lines.iter().flat_map(|line| &line.segments) {
         stroke(&mut picture, from, to, 1.0, LINE);

@@ -1,6 +1,5 @@
 //! What `scan`, `markers` and `lines` share: many files through one lens.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -34,12 +33,16 @@ struct Report<'a> {
 impl Files {
     /// Searches every file. Without `--json`, prints the lines that `describe` gives for each.
     pub fn search(&self, options: Options, describe: impl Fn(&Detection) -> Vec<String>) -> Result {
+        if let Some(folder) = &self.draw {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| format!("--draw {}: {error}", folder.display()))?;
+        }
         let lens = block_on(Lens::new(options))?;
         let progress = ProgressBar::new(self.files.len() as u64);
-        let (mut failures, mut drawn) = (0, HashSet::new());
+        let mut failures = 0;
         for path in &self.files {
             let file = &path.to_string_lossy();
-            match self.search_one(&lens, path, &mut drawn) {
+            match self.search_one(&lens, path) {
                 Ok(found) if self.json => {
                     let line = serde_json::to_string(&Report { file, found: &found })?;
                     progress.suspend(|| print(&line))?;
@@ -67,30 +70,25 @@ impl Files {
         }
     }
 
-    fn search_one(&self, lens: &Lens, path: &Path, drawn: &mut HashSet<PathBuf>) -> Result<Detection> {
+    fn search_one(&self, lens: &Lens, path: &Path) -> Result<Detection> {
         let image = picture::load(path)?;
         let found = block_on(lens.detect(&picture::pixels(&image)?))?;
         if let Some(folder) = &self.draw {
-            std::fs::create_dir_all(folder)?;
-            draw::results(image.into_rgb8(), &found).save(self.drawing_path(folder, path, drawn))?;
+            draw::results(&image, &found).save(drawing_path(folder, path))?;
         }
         Ok(found)
     }
+}
 
-    /// `NAME.png` in `folder`, numbered where that would overwrite an input or another drawing.
-    fn drawing_path(&self, folder: &Path, input: &Path, drawn: &mut HashSet<PathBuf>) -> PathBuf {
-        let stem = input.file_stem().unwrap_or_default().to_string_lossy();
-        let is_input = |path: &Path| {
-            path.canonicalize()
-                .is_ok_and(|path| self.files.iter().flat_map(|f| f.canonicalize()).any(|f| f == path))
-        };
-        let (mut path, mut number) = (folder.join(format!("{stem}.png")), 1);
-        while is_input(&path) || !drawn.insert(path.clone()) {
-            number += 1;
-            path = folder.join(format!("{stem}-{number}.png"));
-        }
-        path
+/// `NAME.png` in `folder`, numbered where that would overwrite a file.
+fn drawing_path(folder: &Path, input: &Path) -> PathBuf {
+    let stem = input.file_stem().unwrap_or_default().to_string_lossy();
+    let (mut path, mut number) = (folder.join(format!("{stem}.png")), 1);
+    while path.exists() {
+        number += 1;
+        path = folder.join(format!("{stem}-{number}.png"));
     }
+    path
 }
 
 fn print(line: &str) -> std::io::Result<()> {

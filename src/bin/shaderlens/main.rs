@@ -31,6 +31,7 @@ mod sheet;
 mod synth;
 mod terminal;
 
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -96,7 +97,13 @@ fn main() -> ExitCode {
     };
     outcome.map_or_else(
         |error| {
-            terminal::complain(&error.to_string());
+            // A reader such as `head` has simply had enough.
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_none_or(|error| error.kind() != ErrorKind::BrokenPipe)
+            {
+                terminal::complain(&error.to_string());
+            }
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -1,5 +1,7 @@
 //! Picture files.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
@@ -11,7 +13,10 @@ use crate::Result;
 /// The picture in a file, upright, with 8 bits to a channel. One that is too large is refused from
 /// its header.
 pub fn load(path: &Path) -> Result<DynamicImage> {
-    let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+    let mut reader = ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?;
+    if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Err("not a JPEG, PNG, WebP, GIF or BMP picture".into());
+    }
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_PIXELS * size_of::<[u16; 4]>() as u64);
     reader.limits(limits);
