@@ -50,7 +50,10 @@ struct Shared {
 #[derive(Default)]
 pub(super) struct Health {
     pub lost: AtomicBool,
+    /// The first refusal that nobody has been told of yet.
     refusal: Mutex<Option<String>>,
+    /// How many there have been in all.
+    refusals: AtomicUsize,
 }
 
 impl Gpu {
@@ -121,6 +124,9 @@ impl Gpu {
         gpu.device().set_device_lost_callback(move |_, _| health.lost.store(true, Ordering::Relaxed));
         let health = gpu.health_handle();
         gpu.device().on_uncaptured_error(Arc::new(move |error| {
+            // The pool would hand out the texture that could not be made again and again.
+            health.lost.fetch_or(matches!(error, wgpu::Error::OutOfMemory { .. }), Ordering::Relaxed);
+            health.refusals.fetch_add(1, Ordering::Relaxed);
             lock(&health.refusal).get_or_insert_with(|| error.to_string());
         }));
         Ok(gpu)
@@ -186,6 +192,10 @@ impl Gpu {
             Some(refusal) => Err(Error::Driver(refusal)),
             None => Ok(()),
         }
+    }
+
+    pub(super) fn refusals(&self) -> usize {
+        self.0.health.refusals.load(Ordering::Relaxed)
     }
 
     pub(super) fn health_handle(&self) -> Arc<Health> {

@@ -13,7 +13,7 @@ pub enum Error {
     /// The device computed a known answer wrongly.
     #[error("the GPU failed its self-test")]
     SelfTest,
-    /// The device or its context is gone. Open a new [`Gpu`](super::Gpu).
+    /// The device or its context is gone, or has run out of memory. Open a new [`Gpu`](super::Gpu).
     #[error("the GPU device was lost")]
     Lost,
     /// An image is empty, or larger than the device's textures.
@@ -45,7 +45,7 @@ pub enum Error {
     /// The work needs something that this back end, or a phone's, lacks.
     #[error("{0}")]
     Unsupported(&'static str),
-    /// The driver refused the work or ran out of memory.
+    /// The driver refused the work.
     #[error("the GPU refused the work: {0}")]
     Driver(String),
 }

@@ -41,8 +41,8 @@ pub(super) struct Batch<'a> {
     pub executor: MutexGuard<'a, Executor>,
     encoder: Option<wgpu::CommandEncoder>,
     uniforms: Vec<u8>,
-    /// Held so that no later upload of this batch overwrites them before they are read.
-    uploads: Vec<Arc<Texture>>,
+    /// Held so that no later table of this batch overwrites them before they are read.
+    tables: Vec<Arc<Texture>>,
 }
 
 impl Gpu {
@@ -59,7 +59,7 @@ impl Gpu {
             executor: self.executor(),
             encoder: None,
             uniforms: Vec::new(),
-            uploads: Vec::new(),
+            tables: Vec::new(),
         })
     }
 }
@@ -79,7 +79,10 @@ impl Batch<'_> {
         };
         *state = texture.clone().map_or_else(State::Failed, State::Resident);
         match texture? {
-            texture if texture.owner == self.gpu.id() => Ok(texture),
+            texture if texture.owner == self.gpu.id() => {
+                self.tables.extend((texture.writer == Writer::Table).then(|| texture.clone()));
+                Ok(texture)
+            }
             _ => Err(Error::Unsupported("an image can only be used on the GPU that first computed it")),
         }
     }
@@ -88,10 +91,9 @@ impl Batch<'_> {
         let size = self.gpu.fitting(image.size())?;
         let row_bytes = size.x * image.format().bytes();
         texels.resize(row_bytes as usize * size.y as usize, 0);
-        let texture = self.executor.pool.texture(size, image.format(), Writer::Upload);
+        let texture = self.executor.pool.texture(size, image.format(), Writer::Table);
         let target = texture.view.texture().as_image_copy();
         in_wgpu(|| self.gpu.queue().write_texture(target, &texels, rows_layout(row_bytes), extent(size)));
-        self.uploads.push(texture.clone());
         Ok(texture)
     }
 

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::image::State;
 use super::meter::in_wgpu;
-use super::pool::Texture;
+use super::pool::{Texture, Writer};
 use super::{Error, Format, Gpu, Image, Result};
 
 /// OpenGL is opened only if the others fail, because loading its driver is slow.
@@ -44,7 +44,11 @@ impl Gpu {
         {
             return Err(Error::Unsupported("the texture must have the given format, and TEXTURE_BINDING"));
         }
-        let resident = Texture { view: texture.create_view(&Default::default()), owner: self.id() };
+        let resident = Texture {
+            view: texture.create_view(&Default::default()),
+            owner: self.id(),
+            writer: Writer::Pass,
+        };
         Ok(Image::new(
             UVec2::new(texture.width(), texture.height()),
             format,

@@ -16,12 +16,17 @@ pub(super) struct Texture {
     pub view: wgpu::TextureView,
     /// The [`Gpu`](super::Gpu) that it belongs to.
     pub owner: usize,
+    pub writer: Writer,
 }
 
-/// Who writes a texture. Uploads run ahead of their submission's passes, so the two never share one.
+/// Who writes a texture. Writes from the CPU run ahead of their submission's passes, so the two never
+/// share one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Writer {
+    /// A picture, between submissions.
     Upload,
+    /// [`Image::from_pixels`](super::Image::from_pixels), while a submission is encoded.
+    Table,
     Pass,
 }
 
@@ -54,9 +59,9 @@ impl<K: PartialEq, T> Shelf<K, T> {
         self.0.iter().map(|entry| entry.bytes).sum()
     }
 
-    fn take_idle(&mut self, now: u64) -> impl Iterator<Item = Arc<T>> {
+    fn take_free(&mut self, used_before: u64) -> impl Iterator<Item = Arc<T>> {
         let is_idle = move |entry: &mut Entry<K, T>| {
-            Arc::strong_count(&entry.item) == 1 && now - entry.last_used > IDLE_SUBMISSIONS
+            Arc::strong_count(&entry.item) == 1 && entry.last_used < used_before
         };
         self.0.extract_if(.., is_idle).map(|entry| entry.item)
     }
@@ -69,16 +74,21 @@ pub(super) struct Pool {
     buffers: Shelf<(u64, wgpu::BufferUsages), wgpu::Buffer>,
     submissions: u64,
     has_grown: bool,
+    has_freed: bool,
 }
 
 impl Pool {
     pub fn new(device: wgpu::Device, owner: usize) -> Self {
         let (textures, buffers) = (Shelf(Vec::new()), Shelf(Vec::new()));
-        Self { device, owner, textures, buffers, submissions: 0, has_grown: false }
+        Self { device, owner, textures, buffers, submissions: 0, has_grown: false, has_freed: false }
     }
 
     pub fn texture(&mut self, size: UVec2, format: Format, writer: Writer) -> Arc<Texture> {
         let key = (size, format, writer);
+        // Most of what served pictures of another size is of no more use, and photos are large.
+        if writer == Writer::Upload && self.textures.0.iter().all(|entry| entry.key != key) {
+            self.free(u64::MAX);
+        }
         self.textures.reuse(&key, self.submissions).unwrap_or_else(|| {
             use wgpu::TextureUsages as Usage;
             // Browsers upload pictures by drawing them; Mesa's desktop OpenGL cannot draw to a float table.
@@ -98,7 +108,7 @@ impl Pool {
             let view = in_wgpu(|| self.device.create_texture(&descriptor).create_view(&Default::default()));
             let bytes = size.as_u64vec2().element_product() * u64::from(format.bytes());
             self.has_grown = true;
-            self.textures.add(key, Texture { view, owner: self.owner }, bytes, self.submissions)
+            self.textures.add(key, Texture { view, owner: self.owner, writer }, bytes, self.submissions)
         })
     }
 
@@ -123,16 +133,27 @@ impl Pool {
         self.textures.bytes() + self.buffers.bytes()
     }
 
-    /// Ends a submission. A large pool that has just grown frees what lies idle; says whether it did.
+    /// Ends a submission. A pool that has just grown frees what lies idle. Says whether anything has
+    /// been freed since the last call.
     pub fn trim(&mut self) -> bool {
         self.submissions += 1;
-        let before = self.bytes();
-        if std::mem::take(&mut self.has_grown) && before > KEPT_BYTES {
-            // Destroyed, not just dropped: in a browser, dropping leaves them to the garbage collector.
-            self.textures.take_idle(self.submissions).for_each(|texture| texture.view.texture().destroy());
-            self.buffers.take_idle(self.submissions).for_each(|buffer| buffer.destroy());
+        if std::mem::take(&mut self.has_grown) {
+            self.free(self.submissions.saturating_sub(IDLE_SUBMISSIONS));
         }
-        self.bytes() < before
+        std::mem::take(&mut self.has_freed)
+    }
+
+    /// If the pool is large, frees what nobody holds and has not been used since `used_before`.
+    fn free(&mut self, used_before: u64) {
+        let before = self.bytes();
+        if before > KEPT_BYTES {
+            // Destroyed, not just dropped: in a browser, dropping leaves them to the garbage collector.
+            self.textures
+                .take_free(used_before)
+                .for_each(|texture| in_wgpu(|| texture.view.texture().destroy()));
+            self.buffers.take_free(used_before).for_each(|buffer| in_wgpu(|| buffer.destroy()));
+        }
+        self.has_freed |= self.bytes() < before;
     }
 }
 

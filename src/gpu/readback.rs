@@ -62,6 +62,8 @@ pub struct Readback {
     parts: Vec<Part>,
     submission: Option<wgpu::SubmissionIndex>,
     progress: Arc<Mutex<Progress>>,
+    /// How often the device had refused work when the read began.
+    refusals: usize,
 }
 
 impl Gpu {
@@ -121,7 +123,7 @@ impl Gpu {
             };
             in_wgpu(|| part.buffer.map_async(wgpu::MapMode::Read, .., on_mapped));
         }
-        Ok(Readback { gpu: self.clone(), parts, submission, progress })
+        Ok(Readback { gpu: self.clone(), parts, submission, progress, refusals: self.refusals() })
     }
 }
 
@@ -159,6 +161,10 @@ impl Readback {
         self.gpu.health()?;
         if failed {
             return Err(Error::Lost);
+        }
+        // WebGPU reports late, so another frame may have been told; the buffers then hold older pixels.
+        if self.gpu.refusals() != self.refusals {
+            return Err(Error::Driver("other work failed while this was in flight".into()));
         }
         self.parts.iter().map(Part::pixels).collect()
     }

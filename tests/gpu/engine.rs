@@ -92,6 +92,28 @@ fn a_graph_of_many_passes_reuses_two_textures() {
 }
 
 #[test]
+fn photos_of_many_sizes_do_not_pile_up() {
+    let gpu = block_on(Gpu::new()).unwrap();
+    let levels = vec![0; 6000 * 6000];
+    for side in 5995..6000 {
+        let picture = Picture::new(side, side, Layout::Gray, &levels[..(side * side) as usize]).unwrap();
+        block_on(gpu.finish(&gpu.upload(&picture).unwrap())).unwrap();
+    }
+    assert!(gpu.memory_bytes() < 3 * 6000 * 6000);
+}
+
+#[test]
+fn a_table_is_read_before_its_texture_is_reused() {
+    let table = |level: u8| Image::from_pixels(UVec2::ONE, Format::Rgba8, &[level; 4]);
+    let earlier = table(10);
+    gpu().submit(&[&earlier]).unwrap();
+    let first = scaled(&{ earlier }, 2.0);
+    let sum = pass("fn shade(at: vec2f) -> vec4f { return a_at(vec2i(0)) + b_at(vec2i(0)); }");
+    let sum = sum.with("a", first).with("b", table(100)).render(UVec2::ONE, Format::Rgba8);
+    assert_eq!(block_on(gpu().read(&sum)).unwrap().bytes(), [120; 4]);
+}
+
+#[test]
 fn a_confined_graph_shades_only_its_rectangles() {
     let source = ramp(UVec2::splat(16));
     let image = scaled(&source, 2.0).within(&source, &[(UVec2::new(4, 0), UVec2::new(2, 99))]);
