@@ -38,8 +38,10 @@ function pitchOfWav(/** @type {Buffer} */ wav) {
   const rises = [...samples.keys()].filter(
     (i) => i % 2 === 0 && (samples[i - 2] ?? 0) < 0 && (samples[i] ?? 0) > 0,
   );
-  const [first = 0, last = 0] = [rises[20], rises[70]];
-  return (50 * wav.readUInt32LE(24)) / ((last - first) / 2);
+  const cycles = 20;
+  const spans = rises.slice(cycles).map((rise, i) => (rise - (rises[i] ?? 0)) / 2);
+  // The median ignores a gap that a busy machine leaves in a recording.
+  return (cycles * wav.readUInt32LE(24)) / (spans.sort((a, b) => a - b)[spans.length >> 1] ?? 0);
 }
 
 test("fingers, computer keys and MIDI play, and are drawn and recorded", async (t) => {
@@ -72,7 +74,7 @@ test("fingers, computer keys and MIDI play, and are drawn and recorded", async (
   await hear(page, [PITCH.c5]);
   await page.keyboard.up("a");
   await hear(page, []);
-  assert.ok(Math.abs(pitchOfWav((await downloadBy(page, "Stop and save")).bytes) / PITCH.c5 - 1) < 0.03);
+  assert.ok(Math.abs(pitchOfWav((await downloadBy(page, "Stop and save")).bytes) / PITCH.c5 - 1) < 0.003);
 
   const input = await page.evaluateHandle(() => {
     const input = {
