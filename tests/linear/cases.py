@@ -277,7 +277,7 @@ def cut_ean(rng: Generator) -> Iterator[Scene]:
     # The first 51 modules of the first are, bar for bar, the UPC-E 11234562.
     for text in ["212345630000", "400638133393"]:
         modules = barcode_modules("ean_13", text, 24)
-        yield from cut_by_the_frame(rng, "ean_13", text, range(48, 72, 2))
+        yield from cut_by_the_frame(rng, "ean_13", text, range(48, 95, 3))
         for kept in [slice(0, 51), slice(0, 67), slice(14, 81), slice(28, 95), slice(44, 95)]:
             for blur_px in [0.5, 1.5, 2.5]:
                 yield photograph(label(modules[:, kept], 3), rng, blur_px), {"codes": []}
