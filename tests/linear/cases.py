@@ -99,14 +99,10 @@ def mirrored(rng: Generator) -> Iterator[Scene]:
 
 @case
 def coloured(rng: Generator) -> Iterator[Scene]:
-    red, blue, green, yellow, white = (
-        (30, 30, 220),
-        (160, 40, 20),
-        (40, 130, 20),
-        (40, 220, 240),
-        (240, 240, 240),
-    )
-    for ink, paper in [(red, white), (blue, yellow), (green, white), ((0, 0, 0), red), (white, blue), (blue, red)]:
+    red, blue, green, yellow = (30, 30, 220), (160, 40, 20), (40, 130, 20), (40, 220, 240)
+    black, white = (0, 0, 0), (240, 240, 240)
+    pairs = [(red, white), (blue, yellow), (green, white), (black, red), (white, blue), (blue, red)]
+    for ink, paper in pairs:
         picture = blank(SIZE, 140)
         paste(picture, barcode_modules("ean_13", TEXTS["ean_13"]), upright(CENTRE, 3, 10), 10, ink, paper)
         yield photograph(picture, rng), holding("ean_13", TEXTS["ean_13"])

@@ -246,7 +246,10 @@ fn ends(strip: &Strip, block: usize, seed: Range<usize>) -> Option<Ends> {
     let last = (last + 1..strip.height).take_while(is_bars).last().unwrap_or(last);
 
     // Each row is a mean over its height, so its contrast says how much of it the bars reach through.
-    let filled = |row: usize| if row < strip.height { likeness(row).1.max(0.0).min(1.0) } else { 0.0 };
+    let filled = |row: usize| {
+        let contrast = (row < strip.height).then(|| likeness(row).1);
+        contrast.filter(|&contrast| contrast > 0.0).map_or(0.0, |contrast| contrast.min(1.0))
+    };
     let top = (first + 1) as f32 - filled(first) - filled(first.wrapping_sub(1));
     let bottom = last as f32 + filled(last) + filled(last + 1);
     Some(Ends {

@@ -89,7 +89,7 @@ impl Profile {
         let is_whole = margins.iter().all(|&margin| margin >= least)
             || self.meets_frame == [true; 2] && margins.iter().all(|&margin| margin < FLUSH_MODULES);
         let shift = self.first_column as f32;
-        is_whole.then(|| Symbol { start: symbol.start + shift, end: symbol.end + shift, ..symbol })
+        is_whole.then_some(Symbol { start: symbol.start + shift, end: symbol.end + shift, ..symbol })
     }
 
     /// The integral from the start to each whole position.

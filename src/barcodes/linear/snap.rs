@@ -52,7 +52,7 @@ impl Walk<'_> {
         let layout = &alphabet[0].elements;
         let window = self.widths.get(self.runs.len()..)?.get(..layout.len())?;
         let seen = Widths::new(window.iter().copied(), layout);
-        let sign = if self.runs.len() % 2 == 0 { 1.0 } else { -1.0 };
+        let sign = if self.runs.len().is_multiple_of(2) { 1.0 } else { -1.0 };
 
         let (mut best, mut runner_up) = (Fit::new(&seen, &alphabet[0], sign * self.spread), f32::INFINITY);
         for pattern in &alphabet[1..] {
