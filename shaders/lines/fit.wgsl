@@ -1,4 +1,5 @@
-// Moves each track onto its traced pieces by robust least squares: (track, mean signed gradient).
+// Moves each track onto its traced pieces by robust least squares: (track, gradient).
+// The gradient has the mean size of the pieces' gradients, and the sign of their sum.
 
 // Scales of Cauchy's loss in successive fits. The first is plain least squares.
 const SCALES_PX = vec2f(1e3, 0.5);
@@ -21,6 +22,7 @@ fn shade(at: vec2f) -> vec4f {
     // The correction: (offset at `middle`, slope).
     var correction = vec2f(0.0);
     var gradient = 0.0;
+    var balance = 0.0;
     for (var attempt = 0; attempt < min(count, 1) * 2; attempt++) {
         var first = vec4f(1e-9, 0.0, 0.0, 0.0);
         var second = vec2f(0.0);
@@ -32,7 +34,8 @@ fn shade(at: vec2f) -> vec4f {
             let fill = hits_of(piece) / PIECE_STEPS;
             let company = fill + fill_at(vec2i(index, y - 1)) + fill_at(vec2i(index, y + 1));
             let weight = fill * fill * company * company / (1.0 + residual * residual);
-            first += weight * vec4f(1.0, t, piece.z, piece.w / max(hits_of(piece), 1.0));
+            first += weight * vec4f(1.0, t, piece.z, abs(piece.w) / max(hits_of(piece), 1.0));
+            balance += weight * piece.w;
             second += weight * t * vec2f(t, piece.z);
         }
         let mean = first / first.x;
@@ -42,5 +45,5 @@ fn shade(at: vec2f) -> vec4f {
         gradient = mean.w;
     }
     let moved = track.xy + vec2f(correction.x - correction.y * middle, correction.y);
-    return vec4f(moved, track.z, gradient);
+    return vec4f(moved, track.z, select(gradient, -gradient, balance < 0.0));
 }

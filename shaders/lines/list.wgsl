@@ -1,5 +1,9 @@
-// Entry `index` of `list`, which fills its rows in order.
-fn listed(index: u32) -> vec4f {
+// Lists fill their rows in order.
+fn slot_of(index: u32) -> vec2i {
     let width = u32(list_size().x);
-    return list_at(vec2i(vec2u(index % width, index / width)));
+    return vec2i(vec2u(index % width, index / width));
+}
+
+fn listed(index: u32) -> vec4f {
+    return list_at(slot_of(index));
 }

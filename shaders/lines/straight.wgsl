@@ -13,7 +13,7 @@ const MIN_COSINE = 0.9;
 const WEDGE_PX = vec2f(0.5, 0.2);
 const MAX_SCATTER_PX = 0.35;
 // An edge votes this far to each side of its direction, and more as its neighbours scatter.
-const MIN_DOUBT = radians(1.0);
+const MIN_DOUBT = radians(0.5);
 const MAX_DOUBT = radians(4.0);
 const DOUBT_SIGMAS = 2.0;
 // Shading stops at the picture's border, which looks like an edge from this close.

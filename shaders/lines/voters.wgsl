@@ -3,6 +3,6 @@ fn shade(at: vec2f) -> vec4f {
     let entry = list_at(vec2i(at));
     let offset = unpack_edge(edges_at(vec2i(entry.xy))).zw;
     let direction = directions_at(vec2i(entry.xy));
-    let stretch = round(vec2f(column_of(direction.y - direction.x), column_of(direction.y + direction.x)));
+    let stretch = vec2f(floor(column_of(direction.y - direction.x)), ceil(column_of(direction.y + direction.x)));
     return entry.w * vec4f(2.0 * entry.xy + 1.0 + offset, stretch);
 }

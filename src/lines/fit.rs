@@ -3,12 +3,13 @@
 use glam::{UVec2, uvec2};
 
 use super::edges::Edges;
+use super::peaks::Peaks;
 use super::track::{Trace, Track};
 use crate::gpu::{Format, Image, Pixels, shader};
 
 shader! {
     Follow = "lines/trace" use "lines/edge", "lines/track", "lines/walk" {
-        tracks: Image, edges: Image, tolerance_px: f32, min_cosine: f32,
+        tracks: Image, edges: Image, owners: Image, is_first_round: u32, tolerance_px: f32, min_cosine: f32,
     }
     Fit = "lines/fit" use "lines/track" { tracks: Image, pieces: Image }
     Report = "lines/report" { tracks: Image, pieces: Image }
@@ -22,12 +23,17 @@ const PIECES_PER_TEXEL: u32 = u128::BITS / PIECE_STEPS;
 const ALONG_Y: f32 = 2.0;
 
 /// The peak list: each track refined, with a bit for each step of it that an edge backs.
-pub(super) fn to_edges(mut tracks: Image, edges: &Edges) -> Image {
+///
+/// A peak can be a diagonal from part of one line to part of a longer one beside it. The longer line's
+/// edges picked their own peak, so the first round fits only the edges that picked this one.
+pub(super) fn to_edges(Peaks { mut tracks, owners }: Peaks, edges: &Edges) -> Image {
     let size = uvec2(tracks.size().x, edges.all.size().max_element().div_ceil(PIECE_STEPS));
     let mut pieces = tracks.clone();
-    for tolerance_px in TOLERANCES_PX {
+    for (round, tolerance_px) in TOLERANCES_PX.into_iter().enumerate() {
         let (edges, min_cosine) = (edges.all.clone(), edges.min_cosine);
-        let follow = Follow { tracks: tracks.clone(), edges, tolerance_px, min_cosine };
+        let (owners, is_first_round) = (owners.clone(), u32::from(round == 0));
+        let follow =
+            Follow { tracks: tracks.clone(), edges, owners, is_first_round, tolerance_px, min_cosine };
         pieces = follow.pass().render(size, Format::Rgba32Float);
         tracks = Fit { tracks, pieces: pieces.clone() }.pass().render(size.with_y(1), Format::Rgba32Float);
     }

@@ -111,8 +111,8 @@ impl Finder {
         loop {
             let voters = Voters::list(&edges, &pyramid, &space, drawn);
             let votes = votes::cast(&voters, &edges, &space, options.method);
-            let tracks = peaks::strongest(&voters, &votes, &space, options.max);
-            let report = fit::to_edges(tracks, &edges);
+            let peaks = peaks::strongest(&voters, &votes, &space, edges.all.size(), options.max);
+            let report = fit::to_edges(peaks, &edges);
 
             let read = gpu.start_read(&[(&report, report.size().y), (&pyramid.totals, 1)])?.finish().await?;
             let count = Pyramid::count(&read[1]);

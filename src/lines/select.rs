@@ -18,18 +18,13 @@ const MIN_FLANK_LIKENESS: f32 = 0.75;
 const HALO_PX: f32 = 5.0;
 /// and up to this strong.
 const HALO_CONTRAST: f32 = 0.15;
+/// When there are too many lines, one counts for no more than this length times its gradient. The
+/// faintest then count for 100 pixels, so that wood grain does not crowd out the objects on a table.
+const SALIENT_PX: f32 = 65.0 * 255.0;
 
 /// At most `max` significant lines, by falling support.
-pub(super) fn distinct(mut traces: Vec<Trace>, max: usize) -> Vec<Trace> {
-    traces.retain(Trace::is_significant);
-    sort_by_support(&mut traces);
-
-    let mut owners: Vec<Trace> = Vec::new();
-    for trace in traces {
-        let rest = apart_from(trace, owners.iter(), SHARED_PX);
-        owners.extend(rest);
-    }
-
+pub(super) fn distinct(traces: Vec<Trace>, max: usize) -> Vec<Trace> {
+    let owners = share_out_edges(traces);
     let mut lines: Vec<Trace> = Vec::new();
     for trace in &owners {
         let casts_halo = |edge: &&Trace| {
@@ -40,13 +35,30 @@ pub(super) fn distinct(mut traces: Vec<Trace>, max: usize) -> Vec<Trace> {
             continue;
         };
         match lines.iter_mut().find_map(|line| Some((stroke_centre(line, &trace)?, line))) {
-            Some((centre, line)) => (line.track, line.gradient) = (centre, Vec2::ZERO),
+            Some((centre, line)) => line.track = centre,
             None => lines.push(trace),
         }
     }
-    sort_by_support(&mut lines);
+    sort_by(&mut lines, |line| line.support_px().min(SALIENT_PX * line.gradient.length()));
     lines.truncate(max);
+    sort_by(&mut lines, Trace::support_px);
     lines
+}
+
+/// Takes the best supported line, takes its edges from the others, and repeats.
+fn share_out_edges(mut waiting: Vec<Trace>) -> Vec<Trace> {
+    waiting.retain(Trace::is_significant);
+    sort_by(&mut waiting, |trace| -trace.support_px());
+    let mut owners = Vec::new();
+    // Edges are taken from a trace only when its turn comes. If it is then no longer the best, it waits again.
+    while let Some(trace) = waiting.pop() {
+        let Some(rest) = apart_from(trace, owners.iter(), SHARED_PX) else { continue };
+        match waiting.partition_point(|other| other.support_px() <= rest.support_px()) {
+            place if place == waiting.len() => owners.push(rest),
+            place => waiting.insert(place, rest),
+        }
+    }
+    owners
 }
 
 /// What is left of `trace`, if it is still a line, without what runs within `reach_px` of `others`.
@@ -58,8 +70,9 @@ fn apart_from<'a>(trace: Trace, others: impl Iterator<Item = &'a Trace>, reach_p
     Some(trace.without(&taken.collect::<Vec<_>>())).filter(Trace::is_significant)
 }
 
-fn sort_by_support(traces: &mut [Trace]) {
-    traces.sort_unstable_by(|a, b| b.support_px().total_cmp(&a.support_px()));
+/// Highest first.
+fn sort_by(traces: &mut [Trace], merit: fn(&Trace) -> f32) {
+    traces.sort_unstable_by(|a, b| merit(b).total_cmp(&merit(a)));
 }
 
 /// The range of `track`'s major axis over which the segment between `ends` is within `reach_px` of it.

@@ -57,7 +57,7 @@ impl Track {
 #[derive(Clone, Debug)]
 pub(super) struct Trace {
     pub track: Track,
-    /// The mean gradient across the track: near zero if the polarity keeps changing.
+    /// The mean gradient across the track, in the direction that most of its edges have.
     pub gradient: Vec2,
     hits: Vec<bool>,
     runs: Vec<Range<usize>>,

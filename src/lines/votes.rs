@@ -28,17 +28,21 @@ const WORKGROUP_SIZE: u32 = 64;
 pub(super) struct Voters {
     /// (x, y, first column, one past the last column).
     pub list: Image,
+    /// The cell of each.
+    pub cells: Image,
     /// How many entries to draw; those past the last edge draw nothing.
     pub drawn: u32,
 }
 
 impl Voters {
     pub fn list(edges: &Edges, pyramid: &Pyramid, space: &Space, drawn: u32) -> Self {
-        let list = pyramid.list(MAX_VOTERS);
-        let size = list.size();
-        let as_voters = space
-            .bind(AsVoters { list, edges: edges.all.clone(), directions: edges.straight.clone() }.pass());
-        Self { list: as_voters.render(size, Format::Rgba32Float), drawn: drawn.min(MAX_VOTERS) }
+        let cells = pyramid.list(MAX_VOTERS);
+        let size = cells.size();
+        let as_voters = space.bind(
+            AsVoters { list: cells.clone(), edges: edges.all.clone(), directions: edges.straight.clone() }
+                .pass(),
+        );
+        Self { list: as_voters.render(size, Format::Rgba32Float), cells, drawn: drawn.min(MAX_VOTERS) }
     }
 }
 

@@ -57,6 +57,20 @@ fn a_faint_edge_in_noise_is_found_beside_a_strong_one() {
 }
 
 #[test]
+fn long_faint_grain_does_not_crowd_out_the_sides_of_a_box() {
+    let sides = [(200.0, 240.0, 0.0), (400.0, 240.0, 180.0), (300.0, 140.0, 90.0), (300.0, 340.0, 270.0)];
+    let sides = sides.map(|(x, y, theta)| Edge::new(x, y, theta));
+    let table = Drawing::new(VGA, |at| {
+        let inside: f32 = sides.iter().map(|side| ramp(side.distance(at))).product();
+        let grain = if (at.y + 7.0) % 32.0 < 16.0 { 80.0 } else { 86.0 };
+        grain + inside * (220.0 - grain)
+    });
+    assert!(table.lines().len() > 20);
+    let lines = table.through(&lens(Options { max: 4, ..Default::default() })).lines;
+    assert!(sides.iter().all(|side| side.error(&lines, 100.0) < 0.2), "{lines:?}");
+}
+
+#[test]
 fn parallel_edges_four_pixels_apart_stay_apart() {
     for theta in [0.0, 17.0, 45.0, 91.0] {
         let first = Edge::new(250.0, 200.0, theta);
