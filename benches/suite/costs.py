@@ -7,7 +7,7 @@ from statistics import median
 
 from .jobs import SIZES
 from .markdown import number, table
-from .programs import ARGUMENTS, FULL_HD, Record, bench, pictures, run, search
+from .programs import ARGUMENTS, FULL_HD, SHADERLENS, Record, bench, peak_bytes, pictures, run, search
 
 WORST_KINDS = ["stripes", "checkerboard", "noise"]
 MEGABYTE = 2**20
@@ -67,8 +67,8 @@ def start() -> str:
     rows: list[list[object]] = []
     for job in ARGUMENTS:
         cold = search(job, [file], MESA_SHADER_CACHE_DISABLE="true")
-        again = [search(job, [file]) for _ in range(2)][-1]
-        memory = f"{number(again.peak_bytes / MEGABYTE)} resident"
+        memory = f"{number(peak_bytes(SHADERLENS, *ARGUMENTS[job], file) / MEGABYTE)} resident"
+        again = search(job, [file])
         rows.append(["command line", job, cold.arrivals_ms[0], again.arrivals_ms[0], "", memory])
     for record in run("node", "benches/browser/start.js", file).records:
         memory = " + ".join(f"{number(size / MEGABYTE)} {name}" for name, size in record["memory"].items())

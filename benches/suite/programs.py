@@ -30,7 +30,6 @@ class Run:
 
     records: list[Record]
     arrivals_ms: list[float]
-    peak_bytes: int
 
 
 def run(*command: str | Path, **variables: str) -> Run:
@@ -39,10 +38,19 @@ def run(*command: str | Path, **variables: str) -> Run:
         for line in process.stdout or []:
             arrivals_ms.append(1000 * (time.perf_counter() - began))
             records.append(json.loads(line))
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return Run(records, arrivals_ms, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Run(records, arrivals_ms)
+
+
+def peak_bytes(*command: str | Path) -> int:
+    """A child's peak starts at its parent's size, so a small process has to be the parent."""
+    script = (
+        "import resource, subprocess, sys; subprocess.check_output(sys.argv[1:]);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = int(subprocess.check_output([sys.executable, "-c", script, *command]))
+    return peak * (1 if sys.platform == "darwin" else 1024)
 
 
 def build() -> None:

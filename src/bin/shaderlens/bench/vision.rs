@@ -1,12 +1,10 @@
 //! The picture jobs. Times run from pixels in memory to results in memory.
 
 use serde_json::{Value, json};
-use shaderlens::filters::{Chain, Operator, Toolkit};
-use shaderlens::glam::UVec2;
+use shaderlens::filters::{Chain, Lap, Operator, Toolkit};
 use shaderlens::gpu::{Cost, Gpu, metered};
 use shaderlens::lines::{self, Method};
-use shaderlens::markers::estimate_poses;
-use shaderlens::{Detection, Lens, Options, block_on};
+use shaderlens::{Detection, Lens, Options, block_on, markers};
 
 use super::pictures::{Named, sample_at};
 use super::report::{Report, median_run};
@@ -69,28 +67,35 @@ pub fn hough(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
 }
 
 pub fn marker_stages(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
-    let markers =
-        shaderlens::markers::Options { families: vec!["aruco_original".parse()?], ..Default::default() };
+    let markers = markers::Options { families: vec!["aruco_original".parse()?], ..Default::default() };
+    let lens =
+        Lens::with_gpu(gpu, Options { markers: Some(markers.clone()), inspect: true, ..Default::default() });
     for input in inputs {
-        let options = Options { markers: Some(markers.clone()), inspect: true, ..Default::default() };
-        let (ms, mut found) = time_lens(gpu, options, input)?;
-        let camera = markers.intrinsics_for(UVec2::new(found.width, found.height));
+        let (pixels, mut laps) = (picture::pixels(&input.image)?, Vec::new());
+        let (ms, mut found) = median_run(|| {
+            let found = block_on(lens.detect(&pixels))?;
+            laps.extend_from_slice(&found.timing.laps);
+            Ok(found)
+        })?;
+        let camera = markers.intrinsics_for(pixels.size());
         let (pose_ms, ()) = median_run(|| {
-            estimate_poses(&mut found.markers, markers.size, &camera);
+            markers::estimate_poses(&mut found.markers, markers.size, &camera);
             Ok(())
         })?;
+
         let name = format!("{} ({} found)", input.name, found.markers.len());
-        for (stage, ms) in found
-            .timing
-            .laps
-            .iter()
-            .map(|lap| (lap.stage, lap.ms))
-            .chain([("marker pose", pose_ms), ("in all", ms)])
-        {
+        let stages = found.timing.laps.iter().map(|lap| (lap.stage, median_ms(&laps, lap.stage)));
+        for (stage, ms) in stages.chain([("marker pose", pose_ms), ("in all", ms)]) {
             report.row([("input", json!(name)), ("stage", json!(stage)), ("ms", json!(ms))])?;
         }
     }
     Ok(())
+}
+
+fn median_ms(laps: &[Lap], stage: &str) -> f64 {
+    let mut times: Vec<f64> = laps.iter().filter(|lap| lap.stage == stage).map(|lap| lap.ms).collect();
+    let middle = times.len() / 2;
+    *times.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
 fn time_chain(toolkit: &Toolkit, chain: &Chain, input: &Named) -> Result<(f64, Cost)> {
