@@ -1,7 +1,9 @@
 //! Plane geometry in pixels: (0, 0) is the top-left corner of the top-left pixel, and y points down.
 
 mod homography;
+mod least_squares;
 mod quad;
 
 pub use homography::Homography;
+pub(crate) use least_squares::NormalEquations;
 pub use quad::Quad;

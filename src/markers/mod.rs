@@ -12,7 +12,6 @@ mod error;
 mod family;
 mod fit;
 mod identify;
-mod least_squares;
 mod options;
 mod outline;
 mod pose;

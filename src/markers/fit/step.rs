@@ -6,8 +6,7 @@ use super::axis::MAX_GROUPS;
 use super::patch::Patch;
 use super::placement::Placement;
 use super::table::{MAX_CELLS, Table};
-use crate::geometry::Homography;
-use crate::markers::least_squares::NormalEquations;
+use crate::geometry::{Homography, NormalEquations};
 
 const UNKNOWNS: usize = 21;
 /// All but the last five, which bow the marker.

@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use super::{Intrinsics, Pose};
-use crate::markers::least_squares::NormalEquations;
+use crate::geometry::NormalEquations;
 
 const MAX_STEPS: usize = 20;
 /// A step that gains less than this share of the squared error ends the search.

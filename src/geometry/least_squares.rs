@@ -1,4 +1,4 @@
-//! Small linear least-squares problems, as the corner fit and the pose refinement pose them.
+//! Small linear least-squares problems.
 
 /// The normal equations `JᵀJ x = Jᵀr` of a problem with `N` unknowns.
 pub struct NormalEquations<const N: usize> {
