@@ -9,8 +9,8 @@ const TAU = 6.2831853;
 const WINDOW = vec2f(0.4, 0.3);
 // Added to a window's range of greys, so that a flat window is not dense.
 const RANGE_FLOOR = 4.0 / 255.0;
-// Shading and lone blurred edges stay under the first density; bars in focus pass the second.
-const BAR_DENSITY = vec2f(0.03, 0.14);
+// Shading stays near the first density; bars that are blurred over a module reach the second.
+const BAR_DENSITY = vec2f(0.035, 0.105);
 // Print stays under the first edge measure; bars three cells high pass the second.
 const BAR_EDGES = vec2f(0.15, 0.6);
 // The density of random modules two to five pixels wide.

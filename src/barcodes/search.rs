@@ -25,6 +25,7 @@ const THIN_BARS_PX: f32 = 4.0 * THIN_PX;
 /// so a frame of print or stripes costs one round and a sheet of codes as many as it needs.
 const QUICK_ROUND: usize = 24;
 const THOROUGH_ROUND: usize = 4;
+const SECOND_CHOICE_RETRIES: usize = 2;
 /// Print has many faint regions; only this many are compared with each other.
 const MAX_FAINT: usize = 64;
 /// Up to this area, a thorough try costs too little to need a reason.
@@ -78,12 +79,13 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Tries the best unread regions thoroughly.
+    /// Tries the best unread regions thoroughly; weaker ones too while nothing has been read.
     pub async fn retry_promising_regions(&mut self) -> Result<()> {
         for round in 0.. {
-            let is_only_hope = self.ledger.code_count() == 0;
-            let regions =
-                self.awaiting_retry(THOROUGH_ROUND << round, |attempt| is_only_hope || is_promising(attempt));
+            let min_score = if self.ledger.code_count() == 0 { LIKELY } else { PROMISING };
+            let regions = self.awaiting_retry(THOROUGH_ROUND << round, |attempt| {
+                attempt.is_promising || attempt.region.score >= min_score
+            });
             if !self.attempt(&regions, Effort::Thorough).await? {
                 break;
             }
@@ -96,7 +98,7 @@ impl<'a> Search<'a> {
         self.try_other_outlines_of(&self.unread(PROMISING)).await
     }
 
-    /// Tries the looser outlines of `leads`, and those that they hid.
+    /// Tries the looser outlines of `leads`, those that they hid, and bars as grids.
     pub async fn try_other_outlines_of(&mut self, leads: &[Region]) -> Result<()> {
         if leads.is_empty() {
             return Ok(());
@@ -110,7 +112,10 @@ impl<'a> Search<'a> {
             .map(|regions| regions.iter().take_while(|region| region.score >= LIKELY));
         let mut regions = others.map(|regions| self.ledger.foremost(regions.filter(is_new))).concat();
         sort_best_first(&mut regions);
-        self.try_second_choices(&regions, &[]).await
+        // A PDF417 with tall rows looks like bars.
+        let bars = leads.iter().filter(|lead| lead.kind == RegionKind::Linear).take(THOROUGH_ROUND);
+        let as_grids: Vec<Region> = bars.map(|lead| Region { kind: RegionKind::Matrix, ..*lead }).collect();
+        self.try_second_choices(&regions, &as_grids).await
     }
 
     /// A picture in which nothing was read may hold a faint code, or be one: a crop without a
@@ -179,8 +184,9 @@ impl<'a> Search<'a> {
         chosen.extend(self.untried(stacked.into_iter().chain(extra.iter().copied())));
         self.attempt(&chosen, Effort::Quick).await?;
         let may_pay = |attempt: &Attempt| attempt.is_promising || is_small(&attempt.region);
-        let regions = self
-            .awaiting_retry(THOROUGH_ROUND, |attempt| chosen.contains(&attempt.region) && may_pay(attempt));
+        let regions = self.awaiting_retry(SECOND_CHOICE_RETRIES, |attempt| {
+            chosen.contains(&attempt.region) && may_pay(attempt)
+        });
         self.attempt(&regions, Effort::Thorough).await.map(drop)
     }
 
@@ -219,8 +225,4 @@ fn thin_regions(unread: &[Region]) -> impl Iterator<Item = Region> {
 
 fn is_small(region: &Region) -> bool {
     region.corners.area() <= SMALL_AREA_PX
-}
-
-fn is_promising(attempt: &Attempt) -> bool {
-    attempt.is_promising || attempt.region.score >= PROMISING
 }
