@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{Frame, Plane};
-use crate::geometry::{Homography, Quad};
+use crate::geometry::Homography;
 use crate::gpu::{Draw, Format, Image, Pixels, Result, Topology, shader};
 
 shader! {
@@ -42,11 +42,6 @@ impl Crop {
             |axis: Vec2| to_source.apply(middle - axis / 2.0).distance(to_source.apply(middle + axis / 2.0));
         let level = (step_px(Vec2::X).min(step_px(Vec2::Y)) as u32).max(1).ilog2();
         Self { to_source, size, taps: 1, level }
-    }
-
-    /// The crop that `quad` fills. `None` if the quad is degenerate.
-    pub fn of_quad(quad: &Quad, size: UVec2) -> Option<Self> {
-        Some(Self::new(Homography::from_rectangle(size.as_vec2(), quad)?, size))
     }
 
     /// Averages `taps` samples down each pixel's height.

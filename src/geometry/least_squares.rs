@@ -1,6 +1,10 @@
 //! Small linear least-squares problems.
 
+/// Below this, a pivot is rounding noise.
+const SMALLEST_PIVOT: f64 = 1e-9;
+
 /// The normal equations `JᵀJ x = Jᵀr` of a problem with `N` unknowns.
+#[derive(Clone)]
 pub struct NormalEquations<const N: usize> {
     /// Only the lower triangle is used.
     pub matrix: [[f64; N]; N],
@@ -12,14 +16,33 @@ impl<const N: usize> NormalEquations<N> {
         Self { matrix: [[0.0; N]; N], vector: [0.0; N] }
     }
 
+    /// No equations yet, but each unknown is believed to be zero with the given weight.
+    pub fn with_priors(weights: [f32; N]) -> Self {
+        let mut equations = Self::new();
+        (0..N).for_each(|i| equations.matrix[i][i] = weights[i].into());
+        equations
+    }
+
     /// Adds the equation `row · x = value`.
     pub fn add(&mut self, row: [f64; N], value: f64) {
+        self.add_weighted(row, value, 1.0);
+    }
+
+    /// Adds that equation as if it had been seen `weight` times.
+    #[inline]
+    pub fn add_weighted<T: Into<f64> + Copy>(&mut self, row: [T; N], value: T, weight: T) {
         for i in 0..N {
-            self.vector[i] += row[i] * value;
+            let weighted = row[i].into() * weight.into();
+            self.vector[i] += weighted * value.into();
             for j in 0..=i {
-                self.matrix[i][j] += row[i] * row[j];
+                self.matrix[i][j] += weighted * row[j].into();
             }
         }
+    }
+
+    /// Solves for every unknown.
+    pub fn solution(&self) -> Option<[f32; N]> {
+        Some(self.solve(N)?.map(|value| value as f32))
     }
 
     /// Solves for the first `count` unknowns by Cholesky's method, with the others held at zero. `None` if
@@ -30,6 +53,9 @@ impl<const N: usize> NormalEquations<N> {
         for i in 0..count {
             for j in 0..=i {
                 let rest = lower[i][j] - (0..j).map(|k| lower[i][k] * lower[j][k]).sum::<f64>();
+                if i == j && rest < SMALLEST_PIVOT {
+                    return None;
+                }
                 lower[i][j] = if i == j { rest.sqrt() } else { rest / lower[j][j] };
             }
             x[i] = (x[i] - (0..i).map(|k| lower[i][k] * x[k]).sum::<f64>()) / lower[i][i];

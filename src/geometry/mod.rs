@@ -3,7 +3,9 @@
 mod homography;
 mod least_squares;
 mod quad;
+mod statistics;
 
 pub use homography::Homography;
 pub(crate) use least_squares::NormalEquations;
 pub use quad::Quad;
+pub(crate) use statistics::median;

@@ -52,12 +52,6 @@ impl Quad {
         self.signed_area().abs()
     }
 
-    /// Whether every corner turns the same way.
-    pub fn is_convex(&self) -> bool {
-        let (edges, area) = (self.sides().map(|(from, to)| to - from), self.signed_area());
-        (0..4).all(|i| edges[i].perp_dot(edges[(i + 1) % 4]) * area > 0.0)
-    }
-
     /// Whether `point` lies inside this convex quadrilateral, or on its outline.
     pub fn contains(&self, point: Vec2) -> bool {
         let area = self.signed_area();

@@ -5,8 +5,6 @@
 pub enum Format {
     /// One byte, 0 to 1.
     R8,
-    /// Two bytes, each 0 to 1.
-    Rg8,
     /// Four bytes, each 0 to 1. Read back as it is.
     Rgba8,
     /// One half float.
@@ -39,7 +37,6 @@ impl Format {
         use wgpu::TextureFormat as Texture;
         match self {
             Self::R8 => (Scalar::Unorm8, 1, Texture::R8Unorm),
-            Self::Rg8 => (Scalar::Unorm8, 2, Texture::Rg8Unorm),
             Self::Rgba8 => (Scalar::Unorm8, 4, Texture::Rgba8Unorm),
             Self::R16Float => (Scalar::Float16, 1, Texture::R16Float),
             Self::Rg16Float => (Scalar::Float16, 2, Texture::Rg16Float),

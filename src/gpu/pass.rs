@@ -109,8 +109,6 @@ pub enum Topology {
     Lines,
     /// A triangle from each three.
     Triangles,
-    /// A triangle from each vertex and the two before it.
-    TriangleStrip,
 }
 
 impl Pass {

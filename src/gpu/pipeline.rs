@@ -160,7 +160,6 @@ fn render_pipeline(
         Topology::Points => wgpu::PrimitiveTopology::PointList,
         Topology::Lines => wgpu::PrimitiveTopology::LineList,
         Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
-        Topology::TriangleStrip => wgpu::PrimitiveTopology::TriangleStrip,
     };
     let add = wgpu::BlendComponent {
         src_factor: wgpu::BlendFactor::One,

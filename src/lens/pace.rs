@@ -5,10 +5,12 @@ use std::time::Duration;
 use serde::Serialize;
 use web_time::Instant;
 
+use crate::geometry::median;
+
 /// Below 20 frames a second, highlights visibly lag.
-const TOO_SLOW_MS: f64 = 50.0;
+const TOO_SLOW_MS: f32 = 50.0;
 /// A step up can double the work, and should then still be fast enough.
-const FAST_MS: f64 = 22.0;
+const FAST_MS: f32 = 22.0;
 /// A step is decided on the median of this many frames, which a shader compilation does not move.
 const WINDOW_FRAMES: usize = 15;
 /// What a frame may spend on codes that did not read at the first try.
@@ -33,7 +35,7 @@ pub enum Quality {
 #[derive(Default)]
 pub(super) struct Pace {
     quality: Quality,
-    recent_ms: Vec<f64>,
+    recent_ms: Vec<f32>,
     frames: u64,
     last_finish: Option<Instant>,
 }
@@ -65,13 +67,13 @@ impl Pace {
     }
 
     fn record(&mut self, took: Duration) {
-        self.recent_ms.push(took.as_secs_f64() * 1e3);
+        self.recent_ms.push(took.as_secs_f32() * 1e3);
         if self.recent_ms.len() <= WINDOW_FRAMES {
             return;
         }
         // By pairs, because frames alternate between light and heavy at the lowest quality.
-        let mut means: Vec<f64> = self.recent_ms.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
-        let median = *means.select_nth_unstable_by(WINDOW_FRAMES / 2, f64::total_cmp).1;
+        let means = self.recent_ms.windows(2).map(|pair| pair[0].midpoint(pair[1]));
+        let median = median(means.collect()).unwrap_or_default();
         self.recent_ms.clear();
         self.quality = match self.quality {
             Quality::Full if median > TOO_SLOW_MS => Quality::Reduced,

@@ -22,14 +22,6 @@ pub(super) fn pair_up(
     partners
 }
 
-/// The median of each coordinate.
-pub(super) fn median(vectors: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    let (mut xs, mut ys): (Vec<f32>, Vec<f32>) = vectors.map(Into::into).collect();
-    let middle = xs.len().checked_sub(1)? / 2;
-    let pick = |values: &mut [f32]| *values.select_nth_unstable_by(middle, f32::total_cmp).1;
-    Some(Vec2::new(pick(&mut xs), pick(&mut ys)))
-}
-
 /// The turn, zoom and shift that best make each of `moves`, in the least-squares sense. Points that
 /// spread over less than `stiffness_px` can do little to turn or zoom it.
 pub(super) fn similarity(moves: &[(Vec2, Vec2)], stiffness_px: f32) -> Option<Affine2> {

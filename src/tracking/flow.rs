@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use glam::{Affine2, IVec2, Mat2, Vec2};
 
 use super::Thumbnail;
-use super::fit::{median, similarity};
+use super::fit::similarity;
 use crate::filters::Plane;
-use crate::geometry::Quad;
+use crate::geometry::{Quad, median};
 
 /// A window's side in pixels, and with the border that its gradients need.
 const SIDE: usize = 8;
@@ -164,7 +164,8 @@ fn align(from: &Plane, at: Vec2, to: &Plane, mut guess: Vec2) -> Option<Vec2> {
 
 /// The motion that most of `moves` share: from their median shift, refitted as the tolerance narrows.
 fn consensus(moves: &[(Vec2, Vec2)], tolerance_px: f32, quorum: usize) -> Option<Affine2> {
-    let mut motion = Affine2::from_translation(median(moves.iter().map(|&(from, to)| to - from))?);
+    let shift = |axis: usize| median(moves.iter().map(|&(from, to)| (to - from)[axis]).collect());
+    let mut motion = Affine2::from_translation(Vec2::new(shift(0)?, shift(1)?));
     for slack in [4.0, 2.0, 1.0] {
         let agrees =
             |&(from, to): &(Vec2, Vec2)| motion.transform_point2(from).distance(to) < slack * tolerance_px;

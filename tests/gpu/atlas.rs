@@ -8,6 +8,10 @@ use shaderlens::gpu::{Format, Image};
 
 use crate::common::gpu;
 
+fn filled_by(quad: &Quad, size: UVec2) -> Crop {
+    Crop::new(Homography::from_rectangle(size.as_vec2(), quad).unwrap(), size)
+}
+
 /// A frame whose level is x + y / 2.
 fn slope() -> Frame {
     let levels: Vec<u8> = (0..128 * 128).map(|i| (i % 128 + i / 128 / 2) as u8).collect();
@@ -18,7 +22,7 @@ fn slope() -> Frame {
 fn crops_of_any_size_and_level_follow_the_perspective() {
     let quad = Quad([(20.0, 10.0), (110.0, 30.0), (90.0, 100.0), (12.0, 115.0)].map(Vec2::from));
     let sizes = [(1, 1), (9, 9), (37, 41), (2100, 3), (300, 1500), (301, 1500)];
-    let mut crops = sizes.map(|size| Crop::of_quad(&quad, size.into()).unwrap());
+    let mut crops = sizes.map(|size| filled_by(&quad, size.into()));
     crops[0].level = 0;
     for (crop, plane) in crops.iter().zip(block_on(slope().crops(&crops)).unwrap()) {
         assert_eq!(UVec2::new(plane.width as u32, plane.height as u32), crop.size);
@@ -35,8 +39,7 @@ fn crops_of_any_size_and_level_follow_the_perspective() {
 fn a_profile_is_the_mean_down_each_column() {
     let levels: Vec<u8> = (0..64).map(|i| if i / 8 < 2 { 200 } else { i % 8 * 4 }).collect();
     let frame = Frame::new(gpu(), Image::from_pixels(UVec2::splat(8), Format::R8, &levels));
-    let crop =
-        Crop::of_quad(&Quad::rectangle(Vec2::ZERO, Vec2::splat(8.0)), UVec2::new(8, 1)).unwrap().averaged(8);
+    let crop = filled_by(&Quad::rectangle(Vec2::ZERO, Vec2::splat(8.0)), UVec2::new(8, 1)).averaged(8);
     assert_eq!(block_on(frame.crops(&[crop])).unwrap()[0].levels, [50, 53, 56, 59, 62, 65, 68, 71]);
 }
 
@@ -51,12 +54,13 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn a_homography_takes_corners_to_corners_and_back(from in convex_quad(), to in convex_quad()) {
-        let forth = Homography::between(&from, &to).unwrap();
+    fn a_homography_takes_corners_to_corners_and_back(to in convex_quad()) {
+        let from = Quad::rectangle(Vec2::ZERO, Vec2::new(70.0, 30.0));
+        let forth = Homography::from_rectangle(from.size(), &to).unwrap();
         for (a, b) in from.0.into_iter().zip(to.0) {
             prop_assert!(forth.apply(a).distance(b) < 0.5);
             prop_assert!(forth.inverse().unwrap().apply(b).distance(a) < 0.5);
         }
-        prop_assert!(to.is_convex() && to.contains(forth.apply(from.center())) && !to.contains(to.0[0] - 300.0));
+        prop_assert!(to.contains(forth.apply(from.center())) && !to.contains(to.0[0] - 300.0));
     }
 }

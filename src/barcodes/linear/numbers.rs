@@ -4,6 +4,8 @@ use std::ops::{Add, Mul};
 
 use glam::Vec2;
 
+use crate::geometry::median;
+
 /// The function `offset + slope * x`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Line {
@@ -57,11 +59,6 @@ pub(super) fn mean(values: &[f32]) -> f32 {
 pub(super) fn deviation(values: &[f32]) -> f32 {
     let mean = mean(values);
     (values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / values.len() as f32).sqrt()
-}
-
-pub(super) fn median(mut values: Vec<f32>) -> Option<f32> {
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
 
 /// Adds in the order that vector instructions can.

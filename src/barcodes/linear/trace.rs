@@ -2,7 +2,6 @@
 
 use super::band::Band;
 use super::model::{self, Attempt};
-use super::numbers::median;
 use super::profile::{Profile, Symbol};
 use super::runs::{COARSE_SWING, FINE_SWING, Runs};
 use super::snap::snap;
@@ -11,6 +10,7 @@ use super::strip::Strip;
 use super::symbology::SYMBOLOGIES;
 use super::text;
 use crate::barcodes::Options;
+use crate::geometry::median;
 
 /// A 3-module margin is this many times wider than the mean run of the coarsest symbology.
 const MIN_MARGIN_RATIO: f32 = 1.3;

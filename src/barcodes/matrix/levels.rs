@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::grid::Grid;
-use super::least_squares::LeastSquares;
+use crate::geometry::NormalEquations;
 
 /// Modules of quiet zone sampled around a symbol, since they blur into its border.
 pub const MARGIN: i32 = 2;
@@ -71,14 +71,14 @@ pub fn deblurred(levels: &Grid) -> Grid {
     bits.values.iter_mut().for_each(|bit| *bit = (3.0 * *bit).clamp(-1.0, 1.0));
 
     for sweeps in FIRMNESS {
-        let mut fit = LeastSquares::new([1.0; 9]);
+        let mut fit = NormalEquations::with_priors([1.0; 9]);
         // A sample of the modules is enough for nine numbers.
         for i in inner.clone().step_by(1 + inner.len() / FITTED_MODULES) {
             let mut signs = [0.0; 9];
             signs.iter_mut().zip(around(i)).for_each(|(sign, j)| *sign = 1.0_f32.copysign(bits.values[j]));
-            fit.add(signs, levels.values[i], 1.0);
+            fit.add_weighted(signs, levels.values[i], 1.0);
         }
-        let Some(blur) = fit.solve() else { break };
+        let Some(blur) = fit.solution() else { break };
         let energy = blur.iter().map(|tap| tap * tap).sum::<f32>().max(f32::EPSILON);
         let mut unexplained = vec![0.0; levels.values.len()];
         for i in inner.clone() {

@@ -9,7 +9,6 @@ mod data_matrix;
 mod edges;
 mod grid;
 mod lattice;
-mod least_squares;
 mod levels;
 mod maxicode;
 mod pdf417;

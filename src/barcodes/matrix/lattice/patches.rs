@@ -4,7 +4,7 @@ use glam::{Affine2, IVec2, Mat2, Vec2, ivec2};
 
 use super::crossings::Crossings;
 use super::{CELL_MODULES, Cells};
-use crate::barcodes::matrix::least_squares::LeastSquares;
+use crate::geometry::NormalEquations;
 
 /// The weight of a patch that was only predicted. One with the usual edges has about 1.
 const GUESSED: f32 = 0.02;
@@ -62,22 +62,22 @@ impl Patches {
         const STRAY_MODULES: f32 = 0.25;
         let (centre, to_modules) = (self.cells.centre(cell), local.inverse());
         let [u, v] = [0, 1].map(|axis| {
-            let (mut fit, crossings) = (LeastSquares::new(PRIORS), &crossings[axis]);
+            let (mut fit, crossings) = (NormalEquations::with_priors(PRIORS), &crossings[axis]);
             let offset = crossings.offset();
             for &(at, energy) in &crossings.edges {
                 let stray = (at[axis] - offset + CELL_MODULES as f32 + 0.5).fract() - 0.5;
                 let weight =
                     weights[axis] * energy / crossings.energy / (1.0 + (stray / STRAY_MODULES).powi(2));
-                fit.add([1.0, at.x, at.y], offset + stray, weight);
+                fit.add_weighted([1.0, at.x, at.y], offset + stray, weight);
             }
             for step in AROUND {
                 if let Some((patch, weight @ GUESSED..)) = self.get(cell + step) {
                     let join = (self.cells.centre(cell + step) - centre) / 2.0;
                     let gap = to_modules.transform_point2(patch.transform_point2(centre + join)) - join;
-                    fit.add([1.0, join.x, join.y], gap[axis], JOIN * weight);
+                    fit.add_weighted([1.0, join.x, join.y], gap[axis], JOIN * weight);
                 }
             }
-            fit.solve().unwrap_or_default()
+            fit.solution().unwrap_or_default()
         });
         local * Affine2::from_cols_array(&[1.0 + u[1], v[1], u[2], 1.0 + v[2], u[0], v[0]])
     }

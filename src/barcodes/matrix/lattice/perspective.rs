@@ -3,8 +3,7 @@
 use glam::{Affine2, Mat3, Vec2, Vec3};
 
 use super::Anchor;
-use crate::barcodes::matrix::least_squares::LeastSquares;
-use crate::geometry::Homography;
+use crate::geometry::{Homography, NormalEquations};
 
 /// Holds perspective near zero until ties say otherwise: the scale rarely changes by over 1% a module,
 /// and a tie of weight 1 is good to a tenth of a module.
@@ -22,7 +21,7 @@ pub struct Tie {
 /// A homography between modules and pixels that follows its ties as they come.
 #[derive(Clone)]
 pub struct Perspective {
-    equations: LeastSquares<8>,
+    equations: NormalEquations<8>,
     /// Centres the pixels and scales them to about a module, so that the prior means the same at any size.
     from_pixels: Affine2,
     origin: Vec2,
@@ -38,7 +37,7 @@ impl Perspective {
         let spread_modules: f32 = ties.iter().map(|tie| tie.module.distance(origin)).sum();
         let scale = spread_modules / ties.iter().map(|tie| tie.pixel.distance(centre)).sum::<f32>();
         let mut fit = Self {
-            equations: LeastSquares::new([
+            equations: NormalEquations::with_priors([
                 0.0,
                 0.0,
                 0.0,
@@ -81,15 +80,15 @@ impl Perspective {
         let Vec2 { x, y } = self.from_pixels.transform_point2(tie.pixel);
         let Vec2 { x: u, y: v } = tie.module - self.origin;
         if tie.weight.x > 0.0 {
-            self.equations.add([x, y, 1.0, 0.0, 0.0, 0.0, -u * x, -u * y], u, tie.weight.x);
+            self.equations.add_weighted([x, y, 1.0, 0.0, 0.0, 0.0, -u * x, -u * y], u, tie.weight.x);
         }
         if tie.weight.y > 0.0 {
-            self.equations.add([0.0, 0.0, 0.0, x, y, 1.0, -v * x, -v * y], v, tie.weight.y);
+            self.equations.add_weighted([0.0, 0.0, 0.0, x, y, 1.0, -v * x, -v * y], v, tie.weight.y);
         }
     }
 
     pub fn refit(&mut self) -> Option<()> {
-        let [a, b, c, d, e, f, g, h] = self.equations.solve()?;
+        let [a, b, c, d, e, f, g, h] = self.equations.solution()?;
         let fitted = Mat3::from_cols(Vec3::new(a, d, g), Vec3::new(b, e, h), Vec3::new(c, f, 1.0));
         self.to_modules =
             Homography(Mat3::from_translation(self.origin) * fitted * Mat3::from(self.from_pixels));

@@ -6,8 +6,8 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::runs::Spot;
 use crate::barcodes::matrix::edges::strong_edges;
-use crate::barcodes::matrix::least_squares::LeastSquares;
 use crate::barcodes::matrix::picture::Picture;
+use crate::geometry::NormalEquations;
 
 const RAYS: usize = 24;
 /// A third of the ring may be scratched or covered.
@@ -67,17 +67,17 @@ fn ring_points(picture: &Picture, spot: &Spot) -> Vec<Vec2> {
 fn circle(points: &[Vec2], rough: Option<Affine2>) -> Option<Affine2> {
     /// A square's corners stick out from its circle by about half a module.
     const FAR_MODULES: f32 = 0.6;
-    let mut fit = LeastSquares::new([0.0; 5]);
+    let mut fit = NormalEquations::<5>::new();
     for &point in points {
         if rough.is_none_or(|map| (map.transform_point2(point).length() - RING_MODULES).abs() < FAR_MODULES) {
-            fit.add(
+            fit.add_weighted(
                 [point.x * point.x, 2.0 * point.x * point.y, point.y * point.y, point.x, point.y],
                 1.0,
                 1.0,
             );
         }
     }
-    let [xx, xy, yy, x, y] = fit.solve()?;
+    let [xx, xy, yy, x, y] = fit.solution()?;
     let form = Mat2::from_cols_array(&[xx, xy, xy, yy]);
     let centre = -0.5 * (form.inverse() * Vec2::new(x, y));
     let root = Mat2::from_cols_array(&[xx.sqrt(), 0.0, xy / xx.sqrt(), (yy - xy * xy / xx).sqrt()]);
@@ -100,15 +100,15 @@ fn corners_upright(points: &[Vec2], to_circle: Affine2) -> Affine2 {
 
 /// Fits each pair of opposite sides to the points that a `rough` map puts near them.
 fn square(points: &[Vec2], rough: Affine2) -> Option<Affine2> {
-    let mut fits = [LeastSquares::new([0.0; 3]), LeastSquares::new([0.0; 3])];
+    let mut fits = [NormalEquations::<3>::new(), NormalEquations::<3>::new()];
     for &point in points {
         let at = rough.transform_point2(point);
         let axis = at.abs().max_position();
         // Blur rounds the corners, and there a point could belong to either side.
         let clearance = (at[axis].abs() - at[1 - axis].abs()).min(1.0);
         let weight = clearance / (1.0 + ((at[axis].abs() - RING_MODULES) / STRAY_MODULES).powi(2));
-        fits[axis].add([point.x, point.y, 1.0], RING_MODULES.copysign(at[axis]), weight);
+        fits[axis].add_weighted([point.x, point.y, 1.0], RING_MODULES.copysign(at[axis]), weight);
     }
-    let (u, v) = (fits[0].solve()?, fits[1].solve()?);
+    let (u, v) = (fits[0].solution()?, fits[1].solution()?);
     Some(Affine2::from_cols_array(&[u[0], v[0], u[1], v[1], u[2], v[2]]))
 }
