@@ -19,8 +19,8 @@ use serde::Deserialize;
 pub use self::format::{Format, UnknownFormat};
 pub use self::payload::Gs1Field;
 use self::payload::Payload;
-pub use self::results::{Barcode, Region, RegionKind, Scan};
 use self::readers::{Effort, Reading};
+pub use self::results::{Barcode, Region, RegionKind, Scan};
 use self::search::Search;
 pub use self::stream::Stream;
 use crate::filters::{Frame, Plane};
@@ -28,7 +28,12 @@ use crate::gpu::Result;
 
 /// What to read.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(rename = "BarcodeOptions"), serde(rename_all = "camelCase"))]
+#[cfg_attr(
+    target_family = "wasm",
+    derive(tsify::Tsify),
+    tsify(rename = "BarcodeOptions"),
+    serde(rename_all = "camelCase")
+)]
 #[serde(default)]
 pub struct Options {
     /// The formats to read; none means all. Asking for `ean_13` without `upc_a` gives a UPC-A as

@@ -34,8 +34,8 @@ impl<const N: usize> NormalEquations<N> {
         for i in 0..N {
             let weighted = row[i].into() * weight.into();
             self.vector[i] += weighted * value.into();
-            for j in 0..=i {
-                self.matrix[i][j] += weighted * row[j].into();
+            for (sum, term) in self.matrix[i][..=i].iter_mut().zip(row) {
+                *sum += weighted * term.into();
             }
         }
     }

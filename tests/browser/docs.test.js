@@ -1,4 +1,4 @@
-/** Runs each snippet of `docs/javascript.md`. All of them log what they read. */
+/** Runs each snippet of the README and `docs/javascript.md`. All of them log what they read. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -12,9 +12,11 @@ const GIVEN = `
   const [video, canvas] = ["video", "canvas"].map((tag) => document.body.appendChild(document.createElement(tag)));
   canvas.style.cssText = "width: 320px; height: 240px";`;
 
-const manual = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
+const manual = ["README.md", "docs/javascript.md"]
+  .map((file) => readFileSync(join(ROOT, file), "utf8"))
+  .join("");
 for (const { 1: language, 2: code = "", index } of manual.matchAll(/^```(js|html)\n(.*?)^```/gms)) {
-  const heading = [...manual.slice(0, index).matchAll(/^## (.*)/gm)].at(-1)?.[1];
+  const heading = [...manual.slice(0, index).matchAll(/^##? (.*)/gm)].at(-1)?.[1];
   test(`the snippet under "${heading}" reads a code`, async (t) => {
     const page = await openPage(t, { camera: CAMERA });
     const read = page.waitForEvent("console", {

@@ -8,7 +8,7 @@ use super::grid::{Grid, ORIENTATIONS};
 use super::picture::Picture;
 use super::symbol::{Findings, Placement, Symbol};
 use super::targets::{Surroundings, Target};
-use crate::barcodes::{Format, Payload};
+use crate::barcodes::Payload;
 
 /// The ring that holds the mode message, in modules from the centre.
 const COMPACT_RING: i32 = 5;

@@ -16,7 +16,7 @@ use super::levels::{self, MARGIN};
 use super::picture::Picture;
 use super::survey::Survey;
 use super::symbol::{Findings, Placement, Symbol};
-use crate::barcodes::{Format, Payload};
+use crate::barcodes::Payload;
 use crate::geometry::Quad;
 
 const SHORTEST_SIDE: i32 = 8;

@@ -15,7 +15,7 @@ use super::levels::{WIDE_RADIUS, normalized};
 use super::picture::Picture;
 use super::symbol::{Findings, Lead, Symbol};
 use super::targets::Target;
-use crate::barcodes::{Format, Payload};
+use crate::barcodes::Payload;
 use crate::geometry::{Homography, Quad};
 
 const SIZE: IVec2 = ivec2(30, 33);

@@ -99,8 +99,4 @@ impl Perspective {
     pub fn pixel(&self, module: Vec2) -> Vec2 {
         self.to_pixels.apply(module)
     }
-
-    pub fn module(&self, pixel: Vec2) -> Vec2 {
-        self.to_modules.apply(pixel)
-    }
 }
