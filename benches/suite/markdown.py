@@ -10,7 +10,7 @@ def number(value: float) -> str:
 def speedup(ours_ms: float, theirs_ms: float) -> str:
     """How many times faster we are; bold where we lose."""
     ratio = theirs_ms / ours_ms
-    return number(ratio) if ratio >= 1 else f"**{number(ratio)}**"
+    return number(ratio) if ratio >= 1 else f"**{ratio:.2g}**"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
