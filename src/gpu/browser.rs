@@ -18,6 +18,9 @@ use super::program::Program;
 use super::readback::Identity;
 use super::{Backend, Error, Format, Gpu, Image, Layout, Picture, Result};
 
+/// A quarter of the largest canvas that iOS allows.
+const BAND_PIXELS: u32 = 1 << 22;
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = setTimeout)]
@@ -66,8 +69,14 @@ impl External {
         }
     }
 
-    /// The RGBA bytes of `count` rows from `top`, by way of a 2D canvas.
-    pub(crate) fn rows(&self, top: u32, count: u32) -> Result<Vec<u8>> {
+    /// The RGBA bytes in bands of whole rows, each by way of a 2D canvas.
+    pub(crate) fn bands(&self) -> impl Iterator<Item = Result<Vec<u8>>> {
+        let UVec2 { x: width, y: height } = self.size();
+        let rows = BAND_PIXELS.div_ceil(width.max(1));
+        (0..height).step_by(rows as usize).map(move |top| self.rows(top, rows.min(height - top)))
+    }
+
+    fn rows(&self, top: u32, count: u32) -> Result<Vec<u8>> {
         let read = |width: u32| {
             let options = Object::new();
             Reflect::set(&options, &"willReadFrequently".into(), &true.into())?;
@@ -171,11 +180,15 @@ impl Gpu {
             self.queue().submit([]);
         });
         // WebKitGTK refuses bitmaps from another thread. wgpu does not look, and the pooled texture
-        // would still show the picture before.
-        let webgl2 = self.canvas().get().and_then(|canvas| canvas.webgl2.as_ref());
-        if webgl2.is_some_and(|context| in_wgpu(|| context.get_error()) != 0) {
+        // would still show the picture before. Asking costs a round trip, so video frames, which
+        // have their own self-test, are spared it.
+        if let External::Bitmap(_) = picture
+            && let Some(Canvas { webgl2: Some(context), .. }) = self.canvas().get()
+            && in_wgpu(|| context.get_error()) != 0
+        {
             drop(texture);
-            return self.upload(&Picture::new(size.x, size.y, Layout::Rgba, &picture.rows(0, size.y)?)?);
+            let bytes = picture.bands().collect::<Result<Vec<_>>>()?.concat();
+            return self.upload(&Picture::new(size.x, size.y, Layout::Rgba, &bytes)?);
         }
         Ok(Image::new(size, Format::Rgba8, State::Resident(texture)))
     }

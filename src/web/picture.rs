@@ -9,9 +9,6 @@ use crate::filters::Plane;
 use crate::gpu::{self, External, Gpu, Image, Layout, refused};
 use crate::lens::{Part, Source, check_size};
 
-/// Without a GPU, a photo passes through a canvas in bands of this size. iOS allows four times as much.
-const BAND_PIXELS: u32 = 1 << 22;
-
 #[wasm_bindgen]
 extern "C" {
     /// A picture from JavaScript, which also closes it.
@@ -89,11 +86,10 @@ impl Source for Held {
 
     fn gray(&self) -> gpu::Result<Plane> {
         let UVec2 { x: width, y: height } = self.size();
-        let band_rows = BAND_PIXELS / width;
         let mut levels = Vec::with_capacity((width * height) as usize);
-        for top in (0..height).step_by(band_rows as usize) {
-            let rows = band_rows.min(height - top);
-            let rgba = self.picture.rows(top, rows)?;
+        for rgba in self.picture.bands() {
+            let rgba = rgba?;
+            let rows = rgba.len() as u32 / (4 * width);
             levels.extend(gpu::Picture::new(width, rows, Layout::Rgba, &rgba)?.gray()?.levels);
         }
         Ok(Plane { width: width as usize, height: height as usize, levels })

@@ -146,6 +146,33 @@ test("a code that is shown again enters again, and a listener that stops hears o
   assert.deepEqual(counts, [3, 3]);
 });
 
+test("a count loses nothing to a stop, and says when a restart has made it forget", async (t) => {
+  const page = await openPage(t, { camera: CAMERA });
+  const scanner = await startScanning(page, { count: true, backend: "webgl2" });
+  const counted = await scanner.evaluate(async ({ lens, video, frameWhere }) => {
+    const counted = [];
+    lens.addEventListener("frame", ({ detail }) => counted.push(...(detail.counted ?? [])));
+    await new Promise((resolve) =>
+      lens.addEventListener("enter", () => resolve(lens.stop()), { once: true }),
+    );
+    await lens.start(video);
+    await frameWhere(() => counted.length >= 2);
+    return counted;
+  });
+  assertFound(counted, TRUTH.barcodes);
+
+  const warning = await scanner.evaluateHandle(({ lens }) => ({
+    heard: new Promise((resolve) =>
+      lens.addEventListener(
+        "error",
+        ({ detail }) => /counted again/.test(detail.message) && resolve(detail.name),
+      ),
+    ),
+  }));
+  await page.workers()[0]?.evaluate(MISHAPS["a lost WebGL context"]);
+  assert.equal(await warning.evaluate(({ heard }) => heard), "LostError");
+});
+
 test("highlights are carried along between results, but not far, nor by jitter", async (t) => {
   const page = await openPage(t);
   const lefts = await page.evaluate(async () => {

@@ -30,13 +30,7 @@ function firefox(home) {
 function webKit() {
   const files = output(["dpkg", "--listfiles", "libwebkit2gtk-4.1-0"]).split("\n");
   const program = `${files.find((file) => file.endsWith("/MiniBrowser"))}`;
-  return [
-    "stdbuf",
-    "-oL",
-    program,
-    "--enable-write-console-messages-to-stdout=true",
-    "--autoplay-policy=allow",
-  ];
+  return [program, "--enable-write-console-messages-to-stdout=true", "--autoplay-policy=allow"];
 }
 
 /** @type {{ name: string, backend: string, command(home: string): string[] }[]} */
@@ -57,13 +51,14 @@ for (const { name, backend, command } of BROWSERS) {
     const home = emptyFolder(t);
     const url = `${site.origin}/repo/tests/other-browsers/check.html?expect=${backend}`;
     const env = { ...process.env, HOME: home };
-    const browser = spawn("xvfb-run", ["-a", ...command(home), url], {
+    // Firefox writes its console to one stream, and WebKit to the other.
+    const browser = spawn("sh", ["-c", 'xvfb-run -a "$@" 2>&1', "sh", ...command(home), url], {
       env,
       detached: true,
       stdio: ["ignore", "pipe", "ignore"],
     });
     const [failures, closed] = [/** @type {string[]} */ ([]), once(browser, "close")];
-    const quit = () => process.kill(-Number(browser.pid), "SIGKILL");
+    const quit = () => process.kill(-Number(browser.pid));
     const timeout = setTimeout(quit, TIMEOUT_MS);
     let isDone = false;
     for await (const line of createInterface(browser.stdout)) {

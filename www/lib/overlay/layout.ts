@@ -46,6 +46,8 @@ function offsetPx(position: string, sparePx: number): number {
 
 /** An element's own `rotate`, `scale` and `transform`, in the order that CSS applies them. */
 function ownTransform(element: Element): DOMMatrix {
+  // Outside the document, every computed value is empty.
+  if (!element.isConnected) return new DOMMatrix();
   const { rotate, scale, transform } = getComputedStyle(element);
   const functions = [];
   if (rotate !== "none") {

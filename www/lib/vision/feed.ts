@@ -46,7 +46,7 @@ export class Feed {
     this.#onFrame(performance.now());
   }
 
-  /** Results that are still on their way are dropped. */
+  /** Results that are on their way still reach the listener. */
   stop(): void {
     this.#stopped = true;
     this.#video.cancelVideoFrameCallback(this.#callback);
@@ -78,7 +78,7 @@ export class Feed {
       const shown = this.#listener.shown();
       const result = await this.#vision.call("track", transfer(picture, [picture]), timeMs / 1000, shown);
       this.#restMs = REST_MS.first;
-      if (!this.#stopped) this.#listener.result(result, timeMs, this.#onScreenMs);
+      this.#listener.result(result, timeMs, this.#onScreenMs);
     } catch (error) {
       // The other frame in flight fails for the same reason.
       if (performance.now() < this.#restUntilMs || !this.#hasFrame()) return;
