@@ -108,13 +108,13 @@ test("highlights sit on their pixels, and taps find them, under", async (t) => {
   }
 });
 
-test("a canvas that CSS leaves unsized keeps its size on a dense screen", async (t) => {
+test("an unsized canvas keeps its size on a dense screen, even over media without a picture", async (t) => {
   const page = await openPage(t, { context: { deviceScaleFactor: 3 } });
   const size = await page.evaluate(async () => {
     const { Overlay } = await import("shaderlens");
     const canvas = document.body.appendChild(document.createElement("canvas"));
     const overlay = new Overlay(canvas, new Image());
-    for (let draws = 0; draws < 3; draws++) overlay.draw([]);
+    for (let draws = 0; draws < 3; draws++) overlay.draw([{ corners: [[1, 1]], label: "x" }]);
     return [canvas.clientWidth, canvas.clientHeight, canvas.width];
   });
   assert.deepEqual(size, [300, 150, 900]);

@@ -73,13 +73,17 @@ export class Overlay {
   } {
     const [canvas, context] = [this.#canvas, this.#context];
     const { x, y, width, height } = contentBox(canvas);
-    const toCanvas = boxToViewport(canvas).translate(x, y).inverse().multiply(sourceToViewport(this.#media));
+    // Media without a size gives NaN, which a canvas skips, but which `DOMMatrix.multiply` throws on.
+    const [toViewport, toCanvas] = [
+      sourceToViewport(this.#media),
+      boxToViewport(canvas).translate(x, y).inverse(),
+    ];
     const [columns, rows] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
     if (canvas.width !== columns || canvas.height !== rows)
       Object.assign(canvas, { width: columns, height: rows });
     this.clear();
     context.scale(columns / width, rows / height);
-    return { context, project: (point) => apply(toCanvas, point), width, height };
+    return { context, project: (point) => apply(toCanvas, apply(toViewport, point)), width, height };
   }
 
   /** The picture's pixel under a pointer. */
