@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-
 from scenes import draw, write_y4m
 
 FRAMES = 120
