@@ -55,7 +55,10 @@ async function installRust() {
 async function installWasmBindgen() {
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(read(join(ROOT, "Cargo.lock")))?.[1];
   if (which("wasm-bindgen") && output(["wasm-bindgen", "--version"]) === `wasm-bindgen ${version}`) return;
-  await run(["cargo", "install", `wasm-bindgen-cli@${version}`, "--locked", "--force", "--root", CACHE]);
+  // It runs for seconds, and optimizing it fully takes minutes.
+  const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "1" };
+  const crate = [`wasm-bindgen-cli@${version}`, "--bin", "wasm-bindgen"];
+  await run(["cargo", "install", ...crate, "--locked", "--force", "--root", CACHE], { env });
 }
 
 async function installDebianPackages() {

@@ -4,12 +4,22 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from scenes import barcode_modules, blank, clutter, marker_modules, paste, random_text, upright, write_set
+from scenes import (
+    Scene,
+    barcode_modules,
+    blank,
+    clutter,
+    marker_modules,
+    paste,
+    random_text,
+    upright,
+    write_set,
+)
 
 COLUMNS, ROWS, PITCH = 20, 3, (330, 210)
 
 
-def shelf(seed):
+def shelf(seed: int) -> list[Scene]:
     """60 products, 20 of them identical: a block of identical cartons, and more among the others."""
     rng = np.random.default_rng(seed)
     picture = clutter(rng, (COLUMNS * PITCH[0] + 1000, 1000))
@@ -32,7 +42,7 @@ def shelf(seed):
     return [(picture, {"texts": texts})]
 
 
-def props():
+def props() -> list[Scene]:
     """An empty table, and labels to move over it."""
     labels = [
         (barcode_modules("ean_13", "4006381333931"), 10),
