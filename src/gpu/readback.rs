@@ -110,7 +110,7 @@ impl Gpu {
         let submission = batch.submit();
         // Buffers of a refused submission would never map.
         self.health()?;
-        meter::count(|cost| cost.round_trips += u32::from(submission.is_some()));
+        meter::count(|cost| cost.round_trips += u32::from(!parts.is_empty()));
 
         let progress = Arc::new(Mutex::new(Progress { pending: parts.len(), ..Default::default() }));
         for part in &parts {
