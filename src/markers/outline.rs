@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::binarize::Binary;
-use super::blobs::{Bitmap, Blob, blobs};
+use super::blobs::{Bitmap, Blob, Span, blobs};
 use crate::geometry::Quad;
 
 /// The share of its quadrilateral that a blob's contour must enclose. Blur rounds a small marker's
@@ -114,10 +114,11 @@ fn outline(blob: &Blob) -> Option<Quad> {
 
 /// Andrew's monotone chain: down the right side, then up the left.
 fn convex_hull(blob: &Blob) -> Vec<Vec2> {
-    let rows =
-        blob.rows.iter().enumerate().map(|(index, row)| (row, (blob.top as usize + index) as f32 + 0.5));
-    let right = rows.clone().map(|(row, y)| Vec2::new(row.end as f32 - 0.5, y));
-    let left = rows.rev().map(|(row, y)| Vec2::new(row.start as f32 + 0.5, y));
+    let point = |x: f32, row: usize| Vec2::new(x, (blob.top as usize + row) as f32 + 0.5);
+    let right = bulges(&blob.rows, |row| row.end as i32);
+    let right = right.iter().map(|&row| point(blob.rows[row].end as f32 - 0.5, row));
+    let left = bulges(&blob.rows, |row| -(row.start as i32));
+    let left = left.iter().rev().map(|&row| point(blob.rows[row].start as f32 + 0.5, row));
     let first = right.clone().take(1);
     let mut hull: Vec<Vec2> = Vec::with_capacity(32);
     for point in right.chain(left).chain(first) {
@@ -130,6 +131,19 @@ fn convex_hull(blob: &Blob) -> Vec<Vec2> {
     }
     hull.pop();
     hull
+}
+
+/// The first and last of two or more `rows`, and those that `reach` out beyond the line between their
+/// neighbours. No other can be on the hull, and this costs far less than finding that out there.
+fn bulges(rows: &[Span], reach: impl Fn(Span) -> i32) -> Vec<usize> {
+    let (mut kept, mut count) = (vec![0; rows.len()], 1);
+    for (above, three) in rows.windows(3).enumerate() {
+        kept[count] = above + 1;
+        count += usize::from(2 * reach(three[1]) > reach(three[0]) + reach(three[2]));
+    }
+    kept[count] = rows.len() - 1;
+    kept.truncate(count + 1);
+    kept
 }
 
 /// Drops one side at a time, by extending its neighbours until they meet: always the side that adds

@@ -83,14 +83,17 @@ fn sample_cells(frame: &Frame, outlines: &[Quad], rows: u32) -> Image {
     let grid = UVec2::new(COLUMNS, rows.next_power_of_two());
     let outlines = Image::from_pixels(UVec2::new(3 * COLUMNS, grid.y), Format::Rgba32Float, &table);
 
+    let used = |side: u32| [(UVec2::ZERO, grid.with_y(rows) * side)];
     let constants = format!("const TILE = {TILE}.0; const MARGIN = {MARGIN}.0; const CELLS = {CELLS}.0;");
     let tiles = Deskew { source: frame.level(0), outlines }
         .pass()
         .with_source(&constants)
-        .render(grid * TILE, Format::R8);
+        .render(grid * TILE, Format::R8)
+        .within(&frame.level(0), &used(TILE));
     frame.show("marker candidates", &tiles);
     let otsu = Otsu { tiles: tiles.clone() }.pass().with_source(&constants).render(grid, Format::Rgba8);
-    Cells { tiles, otsu }.pass().with_source(&constants).render(grid * CELLS as u32, Format::Rgba8)
+    let cells = Cells { tiles: tiles.clone(), otsu }.pass().with_source(&constants);
+    cells.render(grid * CELLS as u32, Format::Rgba8).within(&tiles, &used(CELLS as u32))
 }
 
 /// How far the cells lie from the threshold on average, which is most on the right grid. `None` if
