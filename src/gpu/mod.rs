@@ -6,6 +6,7 @@
 
 #[cfg(target_family = "wasm")]
 mod browser;
+pub(crate) mod comments;
 mod device;
 mod error;
 mod executor;

@@ -43,7 +43,9 @@ macro_rules! shader {
     (@module $path:literal) => {
         $crate::gpu::Module {
             name: $path,
-            wgsl: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl")),
+            wgsl: $crate::gpu::comments::without_comments!(include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"
+            ))),
         }
     };
 }

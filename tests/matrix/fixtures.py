@@ -191,6 +191,18 @@ def compact(rng: Generator) -> Iterator[Scene]:
         yield shot(rng, code, 3)
 
 
+def spelled(rng: Generator) -> Iterator[Scene]:
+    """MaxiCodes that use every code set, shifts, locks, packed digits and an ECI."""
+    for text in (
+        "aBcDEfGHIjk {1}~",
+        "x001234567890y",
+        "ÀÉÎÕÜß çàéîõü ¡¿ é",
+        "\x01\x02\x1b\x1f£¥§\tA",
+        "Привет €",
+    ):
+        yield shot(rng, Code("maxi_code", text), 4)
+
+
 def scrambled(rng: Generator) -> Iterator[Scene]:
     """Symbols whose fixed patterns are whole and whose data is noise: nothing may be read."""
     for name in GRIDDED * 3:
@@ -213,7 +225,7 @@ def scrambled(rng: Generator) -> Iterator[Scene]:
 
 SETS: list[Callable[[Generator], Iterator[Scene]]] = [
     *(tilted, inverted, mirrored, blurred, sizes, bare),
-    *(curved, crowded, torn, inked, compact, scrambled),
+    *(curved, crowded, torn, inked, compact, spelled, scrambled),
 ]
 
 

@@ -56,6 +56,11 @@ fn every_format_reads_light_on_dark() {
 }
 
 #[test]
+fn a_maxicode_spells_any_text() {
+    assert_scans("spelled");
+}
+
+#[test]
 fn every_format_reads_in_a_mirror() {
     assert_scans("mirrored");
 }

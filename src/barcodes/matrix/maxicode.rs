@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine2, IVec2, Mat3, Vec2, ivec2};
 use rxing::common::reedsolomon::PredefinedGenericGF::MaxicodeField64;
-use rxing::maxicode::decoder::{BitMatrixParser, decoded_bit_stream_parser};
+use rxing::maxicode::decoder::BitMatrixParser;
 
 use super::correction::data_words;
 use super::grid::Grid;
@@ -140,46 +140,5 @@ fn decode(modules: &Grid) -> Option<Payload> {
         data_words(MaxicodeField64, 6, secondary[first..].iter().step_by(2).copied().collect(), checks)
     };
     data.extend(half(0)?.into_iter().zip(half(1)?).flat_map(|(even, odd)| [even, odd]));
-    parse(data.into_iter().map(|word| word as u8).collect(), mode)
-}
-
-fn parse(mut words: Vec<u8>, mode: u8) -> Option<Payload> {
-    const PAD: u8 = 33;
-    /// A number that starts at the last word reads five more; the check below starts nine words in.
-    const PADDED_WORDS: usize = 94 + 5 + 9;
-    /// After this header and a two-digit year, rxing inserts the address without looking.
-    const CARRIER_HEADER: &str = "[)>\u{1e}01\u{1d}";
-    words.resize(PADDED_WORDS, PAD);
-    if mode < 4 {
-        let message = decoded_bit_stream_parser::decode(&words[9..], 4).ok()?;
-        let year = message.getText().strip_prefix(CARRIER_HEADER).map(|rest| rest.as_bytes().get(..2));
-        if year.is_some_and(|year| !year.is_some_and(<[u8]>::is_ascii)) {
-            return None;
-        }
-    }
-    Payload::from_maxicode(decoded_bit_stream_parser::decode(&words, mode).ok()?.getText())
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::barcodes::matrix::tests::seeded(2000))]
-
-        #[test]
-        fn garbage_words_give_nothing_or_some_text(words in prop::collection::vec(0..64_u8, 94), mode in 2..6_u8) {
-            prop_assert!(parse(words, mode).is_none_or(|payload| !payload.text.is_empty()));
-        }
-    }
-
-    #[test]
-    fn a_carrier_header_without_its_year_is_refused() {
-        /// `[)>`, RS, `01`, GS in code sets A and B.
-        const HEADER: [u8; 9] = [59, 42, 41, 59, 40, 30, 48, 49, 29];
-        assert!(parse([[0; 10].as_slice(), &HEADER].concat(), 2).is_none());
-        assert!(parse([[0; 10].as_slice(), &HEADER, &[57, 54]].concat(), 2).is_some());
-    }
+    Payload::from_maxicode(&data.into_iter().map(|word| word as u8).collect::<Vec<_>>())
 }

@@ -19,10 +19,15 @@ pub(super) struct Message {
 }
 
 impl Message {
-    /// Takes back the bytes of text that a decoder read as Latin-1; `None` if it did not.
-    pub fn from_latin1(text: &str) -> Option<Self> {
-        let bytes = text.chars().map(|letter| u8::try_from(letter).ok()).collect::<Option<_>>()?;
-        Some(Self { bytes, ..Self::default() })
+    /// Puts ASCII `bytes` in at `at`; `None` if the message is shorter than that.
+    pub fn insert(&mut self, at: usize, bytes: &[u8]) -> Option<()> {
+        let rest = self.bytes.get(at..)?;
+        self.bytes = [&self.bytes[..at], bytes, rest].concat();
+        self.charsets
+            .iter_mut()
+            .filter(|(start, _)| *start >= at)
+            .for_each(|(start, _)| *start += bytes.len());
+        Some(())
     }
 
     pub fn switch_charset(&mut self, eci: u32) {

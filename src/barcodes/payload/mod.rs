@@ -8,6 +8,7 @@ mod bits;
 mod charset;
 mod data_matrix;
 mod gs1;
+mod maxicode;
 mod message;
 mod pdf417;
 mod qr;
@@ -25,8 +26,6 @@ const GTIN_AI: &str = "01";
 /// How rxing marks a leading FNC1 in the text of a Code 128, and that character's value.
 const GS1_128_MARK: &str = "]C1";
 const CODE_128_FNC1: u8 = 102;
-/// rxing leaves a MaxiCode's ECI in the text as this character, followed by the ECI's codeword.
-const MAXICODE_ECI: char = '\u{fffa}';
 
 /// The content of one symbol, wherever it lies. Two reads agree when their payloads are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -89,9 +88,9 @@ impl Payload {
         Self::from_message(Format::Pdf417, pdf417::parse(codewords)?)
     }
 
-    /// A MaxiCode's text from rxing, which reads all of it as Latin-1.
-    pub fn from_maxicode(text: &str) -> Option<Self> {
-        Self::from_message(Format::MaxiCode, maxicode_message(text)?)
+    /// A MaxiCode's corrected six-bit data words.
+    pub fn from_maxicode(words: &[u8]) -> Option<Self> {
+        Self::from_message(Format::MaxiCode, maxicode::parse(words)?)
     }
 
     /// The result for this payload at `corners`.
@@ -139,22 +138,6 @@ impl Payload {
     }
 }
 
-/// In every MaxiCode code set, the characters for codewords 1 to 26 keep them in their low five bits,
-/// which covers the character sets from Latin-1 to UTF-8. Other ECIs are refused.
-fn maxicode_message(text: &str) -> Option<Message> {
-    let mut parts = text.split(MAXICODE_ECI);
-    let mut message = Message::from_latin1(parts.next()?)?;
-    for part in parts {
-        let part = Message::from_latin1(part)?;
-        let (designator, bytes) = part.bytes.split_first()?;
-        let eci = u32::from(designator & 0x1f);
-        ((1..=26).contains(&eci) && !(0x20..0x40).contains(designator))
-            .then(|| message.switch_charset(eci))?;
-        message.bytes.extend(bytes);
-    }
-    Some(message)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -176,6 +159,7 @@ mod tests {
                 Payload::from_data_matrix(&codewords),
                 Payload::from_aztec(&codewords, bit_count),
                 Payload::from_pdf417(&pdf417),
+                Payload::from_maxicode(&codewords.iter().map(|word| word & 63).collect::<Vec<_>>()),
                 Payload::from_qr(Format::QrCode, &codewords, Version::Model2(version).unwrap()),
                 Payload::from_qr(Format::MicroQrCode, &codewords, Version::Micro(1 + version % 4).unwrap()),
                 Payload::from_qr(Format::RmQrCode, &codewords, Version::rMQR(1 + version % 32).unwrap()),
