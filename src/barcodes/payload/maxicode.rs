@@ -139,7 +139,7 @@ mod tests {
             words.resize(94, 1);
             if let Some(message) = parse(&words) {
                 let expected = decoded_bit_stream_parser::decode(&words, mode).unwrap();
-                prop_assert_eq!(&message.text(), expected.getText());
+                prop_assert_eq!(&message.text(crate::barcodes::Format::MaxiCode), expected.getText());
             }
         }
     }

@@ -4,6 +4,7 @@ use rxing::DecodeHints;
 use rxing::common::{CharacterSet, Eci, string_utils};
 
 use super::charset::decode;
+use crate::barcodes::Format;
 
 /// The byte that stands for FNC1 between two GS1 fields.
 pub(super) const GROUP_SEPARATOR: u8 = 0x1d;
@@ -59,12 +60,17 @@ impl Message {
 
     /// The standards' default is Latin-1, and an encoder that declares an ECI anywhere knows that.
     /// Most others write UTF-8 or Shift-JIS without saying so, so their messages are guessed.
-    pub fn text(&self) -> String {
+    pub fn text(&self, format: Format) -> String {
         let undeclared = match self.charsets.last() {
             Some((_, Some(_))) => None,
             _ => string_utils::guessCharset(&self.bytes, &DecodeHints::default()),
         };
-        let undeclared = undeclared.unwrap_or(CharacterSet::ISO8859_1);
+        // Half-width katakana look like accented capitals, which are the likelier outside a QR code.
+        let may_be_japanese = matches!(format, Format::QrCode | Format::MicroQrCode | Format::RmQrCode)
+            || self.bytes.iter().any(|byte| (0x80..0xa0).contains(byte));
+        let undeclared = undeclared
+            .filter(|&guess| may_be_japanese || guess != CharacterSet::Shift_JIS)
+            .unwrap_or(CharacterSet::ISO8859_1);
         // Some encoders put byte pairs of UTF-8 in Kanji mode, because that is shorter.
         if undeclared == CharacterSet::UTF8 {
             return decode(&self.bytes, undeclared);

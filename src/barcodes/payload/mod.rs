@@ -103,7 +103,7 @@ impl Payload {
     }
 
     fn from_message(format: Format, message: Message) -> Option<Self> {
-        let (text, Message { bytes, is_gs1, .. }) = (message.text(), message);
+        let (text, Message { bytes, is_gs1, .. }) = (message.text(format), message);
         (!bytes.is_empty()).then_some(Self { format, text, bytes, is_gs1, add_on: None })
     }
 
