@@ -41,8 +41,14 @@ fn fragment(
     let taps = across.w;
     let step = down / taps;
     var sum = vec4f(0.0);
-    for (var tap = 0.5; tap < taps; tap += 1.0) {
+    // Tested at the end: software GPUs run a `for` loop's body once more, with the result masked out.
+    var tap = 0.5;
+    loop {
         sum += four_grays(top + step * tap, across.xyz);
+        tap += 1.0;
+        if tap > taps {
+            break;
+        }
     }
     return sum / taps;
 }
