@@ -7,6 +7,8 @@ use crate::geometry::Quad;
 const SAME_SYMBOL_SHARE: f32 = 0.4;
 /// Bands of one symbol lie closer than this share of its length: less than its line of digits.
 const BAND_GAP_SHARE: f32 = 0.08;
+/// An EAN-8 or UPC-E is shorter, under digits of the same size.
+const SHORT_BAND_GAP_SHARE: f32 = 0.12;
 /// A 1D read is a misread part of another that is this much longer, or more.
 const WHOLE_TO_PART: f32 = 1.2;
 
@@ -35,7 +37,9 @@ fn overlap(a: &Quad, b: &Quad) -> bool {
 /// Curved or creased bars are read in several bands, one above the other.
 fn is_same_symbol(a: &Barcode, b: &Barcode) -> bool {
     let [top_left, top_right, bottom_right, bottom_left] = a.corners.0;
-    let down = (bottom_left - top_left).normalize_or_zero() * BAND_GAP_SHARE * top_left.distance(top_right);
+    let is_short = matches!(a.format, Format::Ean8 | Format::UpcE);
+    let gap_share = if is_short { SHORT_BAND_GAP_SHARE } else { BAND_GAP_SHARE };
+    let down = (bottom_left - top_left).normalize_or_zero() * gap_share * top_left.distance(top_right);
     let taller = Quad([top_left - down, top_right - down, bottom_right + down, bottom_left + down]);
     overlap(&a.corners, &b.corners) || (a.format.is_linear() && taller.shared_area(&b.corners) > 0.0)
 }
@@ -81,6 +85,16 @@ mod tests {
     fn one_symbol_read_twice_counts_once_but_its_twin_counts_too() {
         let at = |left| read(Format::Code128, "A", left, left + 100.0);
         assert_eq!(texts(vec![at(0.0), at(3.0), at(120.0)]), ["A", "A"]);
+    }
+
+    #[test]
+    fn bands_of_a_creased_upc_e_count_once_but_labels_above_each_other_twice() {
+        let band = |top: f32| {
+            let corners = Quad::rectangle(Vec2::new(0.0, top), Vec2::new(51.0, top + 20.0));
+            Payload::linear(Format::UpcE, "01234565").at(corners)
+        };
+        assert_eq!(texts(vec![band(0.0), band(25.0)]).len(), 1);
+        assert_eq!(texts(vec![band(0.0), band(28.0)]).len(), 2);
     }
 
     #[test]
