@@ -24,15 +24,18 @@ pub(super) struct Reading {
     /// The indices of regions in which part of a symbol was seen, such as a finder pattern, or bars
     /// between quiet zones.
     pub promising: Vec<usize>,
+    /// The work that the 2D reader did in vain, in modules.
+    pub wasted: i32,
 }
 
 /// Runs both readers side by side, each on the regions of its kind. A kind of which no format is
-/// wanted is hopeless.
+/// wanted is hopeless. `patience` is how many modules the 2D reader may track in vain.
 pub(super) async fn read(
     frame: &Frame,
     regions: &[Region],
     options: &Options,
     effort: Effort,
+    patience: i32,
 ) -> Result<Reading> {
     let is_linear = |index: &usize| regions[*index].kind == RegionKind::Linear;
     let is_wanted = |index: &usize| {
@@ -44,10 +47,10 @@ pub(super) async fn read(
         [&bars, &grids].map(|indices| indices.iter().map(|&index| regions[index]).collect::<Vec<_>>());
     let (linear, matrix) = try_zip(
         linear::read(frame, &of_bars, options, effort),
-        matrix::read(frame, &of_grids, options, effort),
+        matrix::read(frame, &of_grids, options, effort, patience),
     )
     .await?;
-    let mut all = Reading { hopeless, ..Reading::default() };
+    let mut all = Reading { hopeless, wasted: matrix.wasted, ..Reading::default() };
     for (reading, indices) in [(linear, bars), (matrix, grids)] {
         all.barcodes.extend(reading.barcodes);
         all.hopeless.extend(reading.hopeless.iter().filter_map(|&index| indices.get(index)));

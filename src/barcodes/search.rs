@@ -14,10 +14,13 @@ const LIKELY_IF_LARGE: f32 = 0.36;
 const LARGE_GRID_PX: f32 = 120.0 * 120.0;
 /// Regions from this score on are retried while unread, and reported if they stay so.
 const PROMISING: f32 = 0.45;
+/// Beside codes that were read, only regions from this score on are worth other outlines.
+const SURE: f32 = 0.55;
 /// Thin codes score as low as lines of print, and low or stacked bars look like a grid. So the best
 /// few thin regions from this score on are tried too, and long grids also as bars.
 const THIN: f32 = 0.15;
-const MAX_THIN: usize = 3;
+const MAX_THIN_GRIDS: usize = 1;
+const MAX_THIN_BARS: usize = 3;
 /// Thin means at most this high; blur makes bars of four times the height as faint.
 const THIN_PX: f32 = 40.0;
 const THIN_BARS_PX: f32 = 4.0 * THIN_PX;
@@ -30,6 +33,9 @@ const SECOND_CHOICE_RETRIES: usize = 2;
 const MAX_FAINT: usize = 64;
 /// Up to this area, a thorough try costs too little to need a reason.
 const SMALL_AREA_PX: f32 = 250.0 * 250.0;
+/// The work, in modules, that the 2D reader may do in vain before second choices are given up. A badly
+/// bent or smeared code takes up to about this much.
+const PATIENCE: i32 = 60_000;
 
 /// The state of one picture's search.
 pub(super) struct Search<'a> {
@@ -40,6 +46,8 @@ pub(super) struct Search<'a> {
     candidates: Vec<Region>,
     ledger: Ledger,
     reads: Vec<Barcode>,
+    /// What is left of [`PATIENCE`].
+    patience: i32,
 }
 
 impl<'a> Search<'a> {
@@ -55,7 +63,8 @@ impl<'a> Search<'a> {
         known.iter().for_each(|code| saliency.erase(code));
         let candidates = saliency.candidates(Outline::Tight, |_| true);
         frame.lap("barcode regions");
-        Ok(Self { frame, options, saliency, candidates, ledger: Ledger::new(known), reads: Vec::new() })
+        let ledger = Ledger::new(known);
+        Ok(Self { frame, options, saliency, candidates, ledger, reads: Vec::new(), patience: PATIENCE })
     }
 
     /// Gives each likely region a quick try. Codes that touch share a region, so what a read leaves
@@ -95,7 +104,8 @@ impl<'a> Search<'a> {
 
     /// Where a promising region stays unread, its outline or its kind may be what is wrong.
     pub async fn try_other_outlines(&mut self) -> Result<()> {
-        self.try_other_outlines_of(&self.unread(PROMISING)).await
+        let min_score = if self.ledger.code_count() == 0 { PROMISING } else { SURE };
+        self.try_other_outlines_of(&self.unread(min_score)).await
     }
 
     /// Tries the looser outlines of `leads`, those that they hid, and bars as grids.
@@ -159,7 +169,8 @@ impl<'a> Search<'a> {
     pub async fn attempt(&mut self, regions: &[Region], effort: Effort) -> Result<bool> {
         let count = self.ledger.code_count();
         if !regions.is_empty() {
-            let reading = readers::read(self.frame, regions, self.options, effort).await?;
+            let reading = readers::read(self.frame, regions, self.options, effort, self.patience).await?;
+            self.patience -= reading.wasted;
             self.ledger.add_attempts(regions, effort, &reading);
             self.accept(reading.barcodes);
         }
@@ -182,8 +193,13 @@ impl<'a> Search<'a> {
         let stacked = regions.iter().find_map(Region::as_bars);
         let mut chosen: Vec<Region> = self.untried(regions.iter().copied()).take(THOROUGH_ROUND).collect();
         chosen.extend(self.untried(stacked.into_iter().chain(extra.iter().copied())));
+        chosen.retain(|region| self.can_afford(region));
         self.attempt(&chosen, Effort::Quick).await?;
-        let may_pay = |attempt: &Attempt| attempt.is_promising || is_small(&attempt.region);
+        let is_first = self.ledger.code_count() == 0;
+        let may_pay = |attempt: &Attempt| {
+            self.can_afford(&attempt.region)
+                && (attempt.is_promising || (is_first && is_small(&attempt.region)))
+        };
         let regions = self.awaiting_retry(SECOND_CHOICE_RETRIES, |attempt| {
             chosen.contains(&attempt.region) && may_pay(attempt)
         });
@@ -198,6 +214,10 @@ impl<'a> Search<'a> {
             b.is_promising.cmp(&a.is_promising).then(b.region.score.total_cmp(&a.region.score))
         });
         attempts.iter().take(most).map(|attempt| attempt.region).collect()
+    }
+
+    fn can_afford(&self, region: &Region) -> bool {
+        region.kind == RegionKind::Linear || self.patience > 0
     }
 
     fn untried(&self, regions: impl Iterator<Item = Region>) -> impl Iterator<Item = Region> {
@@ -220,7 +240,7 @@ fn thin_regions(unread: &[Region]) -> impl Iterator<Item = Region> {
     let grids = unread
         .iter()
         .filter(move |region| region.is_long_grid() && !is_likely(region) && is_thin(region, THIN_PX));
-    grids.copied().take(MAX_THIN).chain(unread.iter().filter_map(as_bars).take(MAX_THIN))
+    grids.copied().take(MAX_THIN_GRIDS).chain(unread.iter().filter_map(as_bars).take(MAX_THIN_BARS))
 }
 
 fn is_small(region: &Region) -> bool {

@@ -33,11 +33,23 @@ use crate::geometry::Quad;
 use crate::gpu::Result;
 
 /// About three columns to an EAN's module, and room for a region that fell a quarter short.
-const QUICK: Sampling =
-    Sampling { margin: Vec2::new(0.25, 0.3), columns: 320.0, row_height: 8.0, max_rows: 14.0 };
+const QUICK: Sampling = Sampling {
+    margin: Vec2::new(0.25, 0.3),
+    columns: 320.0,
+    row_height: 8.0,
+    max_rows: 14.0,
+    max_taps: 3.0,
+    max_level: 0,
+};
 /// Thin rows for bent bars and stacked symbols, and room for a region that holds half of its symbol.
-const THOROUGH: Sampling =
-    Sampling { margin: Vec2::new(0.6, 0.4), columns: 384.0, row_height: 5.0, max_rows: 32.0 };
+const THOROUGH: Sampling = Sampling {
+    margin: Vec2::new(0.6, 0.4),
+    columns: 384.0,
+    row_height: 5.0,
+    max_rows: 32.0,
+    max_taps: 4.0,
+    max_level: u32::MAX,
+};
 
 /// The symbols in `regions`. A region that turns out to be badly outlined is fetched once more.
 pub(super) async fn read(
@@ -66,7 +78,7 @@ pub(super) async fn read(
         |is: fn(&Finding) -> bool| (0..findings.len()).filter(|&index| is(&findings[index])).collect();
     let (hopeless, promising) = (those(|finding| finding.is_hopeless), those(|finding| finding.is_promising));
     let barcodes = findings.into_iter().flat_map(|finding| finding.barcodes).collect();
-    Ok(Reading { barcodes, hopeless, promising })
+    Ok(Reading { barcodes, hopeless, promising, wasted: 0 })
 }
 
 /// What each outline, given with a guess at its module's width, holds. One round trip to the GPU.

@@ -26,6 +26,10 @@ pub(super) struct Sampling {
     /// Columns that one row is as high as. Its pixels are averaged along the bars by the GPU.
     pub row_height: f32,
     pub max_rows: f32,
+    /// The most samples that are averaged down one row.
+    pub max_taps: f32,
+    /// The coarsest pyramid level to use. Making one costs more than all of a frame's quick strips.
+    pub max_level: u32,
 }
 
 /// A rectangle of a strip.
@@ -52,11 +56,12 @@ impl Sampling {
             Homography::from_rectangle(inner, quad)? * Homography::scale_and_shift(Vec2::ONE, -before);
 
         let crop = Crop::new(to_source, size.with_x(size.x.next_multiple_of(BLOCK as u32)));
+        let crop = Crop { level: crop.level.min(self.max_level), ..crop };
         // A bilinear tap averages two pixels.
         let taps = size_px.y / inner.y / (2 << crop.level) as f32;
         let (from, to) = (before.as_usizevec2(), (before + inner).as_usizevec2());
         let area = Area { columns: from.x..to.x, rows: from.y..to.y };
-        size_px.is_finite().then(|| (crop.averaged(taps.round().clamp(1.0, 4.0) as u32), area))
+        size_px.is_finite().then(|| (crop.averaged(taps.round().clamp(1.0, self.max_taps) as u32), area))
     }
 }
 

@@ -39,41 +39,50 @@ const MOST_LEADS: usize = 4;
 const CONVINCING_SCORE: f32 = 0.45;
 /// Leads are followed until their crops have this many pixels: half of a 1080p frame.
 const FOLLOWED_PIXELS: f32 = 1e6;
-/// The modules that one crop may track in vain, and that a frame's crops may together: about ten and
+/// The modules that one crop may track in vain, and that a round's crops may together: about ten and
 /// forty wrong guesses at a small code. Each code that is read earns one guess back.
 const CROP_PATIENCE: i32 = 10_000;
-const FRAME_PATIENCE: i32 = 40_000;
+const ROUND_PATIENCE: i32 = 40_000;
 const PATIENCE_PER_READ: i32 = 1000;
+/// Fetching and searching this many pixels takes about as long as tracking one module.
+const PIXELS_PER_MODULE: f32 = 25.0;
 /// Fine print in a larger crop is not worth nine times its pixels.
 const MOST_TRIPLED_PIXELS: usize = 400 * 400;
 
-/// Reads the 2D codes in or near `regions`.
+/// Reads the 2D codes in or near `regions`. However little `patience` is left, one crop gets its full share.
 pub(super) async fn read(
     frame: &Frame,
     regions: &[Region],
     options: &Options,
     effort: Effort,
+    patience: i32,
 ) -> Result<Reading> {
     if !is_wanted(options) {
         return Ok(Reading::default());
     }
     let (depth, rounds) = if effort == Effort::Quick { (Depth::Glance, 2) } else { (Depth::Scrutiny, 3) };
-    let mut reader = Reader::new(options, depth);
+    let patience = patience.clamp(CROP_PATIENCE, ROUND_PATIENCE);
+    let mut reader = Reader::new(options, depth, patience);
     let first = |(index, region)| Window::of_region(index, region, effort, frame.size().as_vec2());
     let mut windows: Vec<Window> = regions.iter().enumerate().filter_map(first).collect();
-    let mut is_promising: Vec<bool> = regions.iter().map(|region| region.score >= CONVINCING_SCORE).collect();
-    let mut spare_pixels = FOLLOWED_PIXELS;
-    for _ in 0..rounds {
+    let mut is_promising = vec![false; regions.len()];
+    let (mut spare_pixels, mut vain_pixels) = (FOLLOWED_PIXELS, 0.0);
+    for round in 0..rounds {
         windows.retain(|window| !reader.has_read(&window.focus));
         if windows.is_empty() {
             break;
         }
-        let planes = frame.crops(&windows.iter().map(Window::crop).collect::<Vec<_>>()).await?;
+        let crop = if effort == Effort::Quick && round == 0 { Window::rough_crop } else { Window::crop };
+        let planes = frame.crops(&windows.iter().map(crop).collect::<Vec<_>>()).await?;
         let mut next: Vec<Window> = Vec::new();
         for (window, plane) in windows.iter().zip(planes) {
             let (mut leads, fine) = reader.search(window, plane);
+            if !reader.has_read(&window.focus) {
+                vain_pixels += window.pixels();
+            }
             // Fine print is text as a rule, unless something else speaks for a code.
-            is_promising[window.region] |= !leads.is_empty() || (fine.is_some() && window.is_whole_frame());
+            let is_convincing = regions[window.region].score >= CONVINCING_SCORE || window.is_whole_frame();
+            is_promising[window.region] |= !leads.is_empty() || (fine.is_some() && is_convincing);
             // A whole frame of it, such as noise or a weave, is worth fetching finely only once.
             let is_repeat = effort == Effort::Thorough && window.is_whole_frame() && leads.is_empty();
             leads.extend(fine.filter(|_| is_promising[window.region] && !is_repeat));
@@ -92,15 +101,16 @@ pub(super) async fn read(
     }
 
     let promising = (0..regions.len()).filter(|&index| is_promising[index]).collect();
+    let wasted = patience - reader.patience + (vain_pixels / PIXELS_PER_MODULE) as i32;
     // None is hopeless: blur can hide every sign of a code from a first look.
-    Ok(Reading { barcodes: reader.barcodes, hopeless: Vec::new(), promising })
+    Ok(Reading { barcodes: reader.barcodes, hopeless: Vec::new(), promising, wasted })
 }
 
 /// Reads the 2D codes anywhere in `gray` without a GPU, at every scale.
 pub(super) fn read_plane(gray: &Plane, options: &Options) -> Vec<Barcode> {
     /// The smallest code at four pixels a module: finer ones were met at the scale before.
     const SHORTEST_SIDE_PX: usize = 40;
-    let mut reader = Reader::new(options, Depth::Sweep);
+    let mut reader = Reader::new(options, Depth::Sweep, ROUND_PATIENCE);
     let halve =
         |plane: &Plane| (plane.width.min(plane.height) >= 2 * SHORTEST_SIDE_PX).then(|| plane.halved())?;
     for (level, plane) in (0..).zip(std::iter::successors(is_wanted(options).then(|| gray.clone()), halve)) {
@@ -120,8 +130,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(options: &'a Options, depth: Depth) -> Self {
-        Self { options, depth, barcodes: Vec::new(), patience: FRAME_PATIENCE }
+    fn new(options: &'a Options, depth: Depth, patience: i32) -> Self {
+        Self { options, depth, barcodes: Vec::new(), patience }
     }
 
     /// Returns the crop's leads, and its focus as one more if that was too fine to search well.
@@ -150,7 +160,7 @@ impl<'a> Reader<'a> {
         let known =
             self.barcodes.iter().map(|code| in_crop(&code.corners)).filter(|code| code.coincides(&whole));
         let patience =
-            if self.depth == Depth::Sweep { FRAME_PATIENCE } else { self.patience.clamp(0, CROP_PATIENCE) };
+            if self.depth == Depth::Sweep { ROUND_PATIENCE } else { self.patience.clamp(0, CROP_PATIENCE) };
         let search = Search { picture, focus, options: self.options, depth: self.depth };
         let findings = search.run(Findings { known: known.collect(), patience, ..Findings::default() });
         self.patience += findings.patience - patience + PATIENCE_PER_READ * findings.symbols.len() as i32;

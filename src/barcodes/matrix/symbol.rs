@@ -63,7 +63,7 @@ impl Findings {
 
     /// Counts a failed try at `modules`. A large symbol's counts for less, so that it too gets a second one.
     pub fn wasted(&mut self, modules: i32) {
-        const MOST_MODULES: i32 = 2500;
+        const MOST_MODULES: i32 = 6000;
         self.patience -= modules.min(MOST_MODULES);
     }
 

@@ -146,6 +146,13 @@ impl Window {
         Crop::new(Homography(self.to_frame.into()), self.size.as_uvec2())
     }
 
+    /// The crop from a few samples of the frame itself, which for a small one is cheaper than a pyramid.
+    pub fn rough_crop(&self) -> Crop {
+        const MOST_TAPS: u32 = 4;
+        let crop = self.crop();
+        Crop { level: 0, ..crop }.averaged((1 << crop.level).min(MOST_TAPS))
+    }
+
     /// The fetched crop, with whatever lies outside the frame turned to paper: its lightest grey.
     pub fn picture(&self, mut plane: Plane) -> Option<Picture> {
         let is_inside = |x: usize, y: usize| {

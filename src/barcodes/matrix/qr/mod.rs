@@ -26,6 +26,9 @@ const CHANCE_FIT: f32 = 0.7;
 /// Reads the QR codes that two or three of `finders` mark, at least one of them `new`.
 pub fn read(picture: &Picture, finders: &[Target], new: &[Target], findings: &mut Findings) {
     for layouts_of in [layouts::of_three, layouts::of_two] {
+        if !findings.is_patient() {
+            return;
+        }
         let unused: Vec<Target> =
             finders.iter().filter(|finder| !findings.covers(finder.centre())).copied().collect();
         // Each code gets about three tries, so a wall of finders costs no more than a wall of codes.
@@ -39,7 +42,7 @@ pub fn read(picture: &Picture, finders: &[Target], new: &[Target], findings: &mu
             let version = stated_version(picture, &layout).unwrap_or(layout.version);
             match (Layout { version, ..layout }).placement().read(picture, findings, decode) {
                 Some((payload, corners)) => findings.symbols.push(Symbol { payload, corners }),
-                None if failures_left == 1 => break,
+                None if failures_left == 1 || !findings.is_patient() => break,
                 None => failures_left -= 1,
             }
         }

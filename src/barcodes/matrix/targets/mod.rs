@@ -12,7 +12,7 @@ use super::picture::Picture;
 use super::survey::Survey;
 
 /// One fit per this many pixels is far above any real need, and bounds the cost of a hostile texture.
-const PIXELS_PER_FIT: usize = 400;
+const PIXELS_PER_FIT: usize = 800;
 /// The share of directions in which a ring must stand out from the one beside it.
 const MOSTLY: f32 = 0.7;
 /// How far towards a ring's corners it is checked. On a lattice the rest has been checked already.
