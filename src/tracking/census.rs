@@ -11,6 +11,11 @@ const MAX_OBJECTS: usize = 20_000;
 const MAX_GUESSES: usize = 64;
 /// A code that is on a lost map waits for this many reads, in case its neighbours give the map's place.
 const PATIENCE_READS: u32 = 4;
+/// Two outlines of one text that are this near, in the code's lengths, are strips of the same bars.
+const SAME_BARS: f32 = 0.35;
+/// The camera's motion errs by less than this between reads, in the code's lengths. What moves further
+/// was moved by hand, or outlined differently.
+const MAX_DRIFT: f32 = 0.04;
 
 struct Counted<T> {
     sighting: T,
@@ -64,9 +69,10 @@ impl<T: Sighting> Census<T> {
             let (object, track) = (&self.objects[index], strangers[stranger]);
             // If no map is found, the camera is taken not to have moved.
             let is_placed = object.map == self.map || track.reads() >= PATIENCE_READS;
-            object
-                .distance_to(track, Vec2::ZERO)
-                .filter(|_| is_placed && !in_sight.contains(&object.track_id))
+            let is_free = |&distance: &f32| {
+                distance < SAME_BARS * length(track) || !in_sight.contains(&object.track_id)
+            };
+            object.distance_to(track, Vec2::ZERO).filter(|distance| is_placed && is_free(distance))
         };
         let mut new = Vec::new();
         for (track, known) in strangers.iter().zip(pair_up(strangers.len(), self.objects.len(), distance)) {
@@ -88,7 +94,9 @@ impl<T: Sighting> Census<T> {
         let counted = tracker.visible().filter_map(|track| Some((self.index_of(track)?, track)));
         let anchors: Vec<_> = counted.filter(|&(index, _)| self.objects[index].map == self.map).collect();
         let pairs = anchors.iter().map(|&(index, track)| (&self.objects[index], track));
-        self.join(self.map, alignment(pairs.collect(), Vec2::ZERO));
+        let steady =
+            pairs.filter(|(object, track)| object.center.distance(center(track)) < MAX_DRIFT * length(track));
+        self.join(self.map, alignment(steady.collect(), Vec2::ZERO));
         for (index, track) in anchors {
             let is_here = |object: &Counted<T>| {
                 object.map == self.map && object.distance_to(track, Vec2::ZERO).is_some()
@@ -146,7 +154,7 @@ impl<T: Sighting> Counted<T> {
     fn distance_to(&self, track: &Track<T>, shift: Vec2) -> Option<f32> {
         let distance = center(track).distance(self.center + shift);
         // With their quiet zones and packages, two codes lie further apart than this.
-        let is_near = distance <= track.sighting().corners().area().sqrt();
+        let is_near = distance <= track.sighting().corners().area().sqrt().max(SAME_BARS * length(track));
         (is_near && self.sighting.reads_as(track.sighting())).then_some(distance)
     }
 }
@@ -162,4 +170,8 @@ fn alignment<T: Sighting>(mut pairs: Vec<(&Counted<T>, &Track<T>)>, shift: Vec2)
 
 fn center<T: Sighting>(track: &Track<T>) -> Vec2 {
     track.sighting().corners().center()
+}
+
+fn length<T: Sighting>(track: &Track<T>) -> f32 {
+    track.sighting().corners().size().max_element()
 }

@@ -20,6 +20,10 @@ const MIN_LIKENESS: f32 = 0.75;
 /// cannot be nearer than `NEAR`; `FAR` is for one that is no longer where it was expected.
 const NEAR: f32 = 0.6;
 const FAR: f32 = 4.0;
+/// A sighting with less than this share of its track's area is a piece of it.
+const PIECE_SHARE: f32 = 0.7;
+/// A piece's centre lies within the whole, grown by this factor. A neighbour's lies beyond twice the whole.
+const PIECE_REACH: f32 = 1.7;
 
 /// A frame, as the tracker knows it.
 #[derive(Clone, Copy)]
@@ -85,6 +89,7 @@ impl<T: Sighting> Tracker<T> {
 
     /// Takes in the frame's sightings. New tracks get the ids after `last_id`.
     pub fn observe(&mut self, now: Moment, sightings: Vec<T>, last_id: &mut u32) -> Changes<T> {
+        let sightings = self.without_pieces(sightings);
         let reaches: Vec<f32> = self.tracks.iter().map(|track| self.reach(track, now)).collect();
         let distance = |seen: usize, index: usize| {
             let (sighting, track) = (&sightings[seen], &self.tracks[index]);
@@ -123,6 +128,31 @@ impl<T: Sighting> Tracker<T> {
             entered.push(track.sighting.clone());
         }
         Changes { entered, left }
+    }
+
+    /// A 1D code can be read from a strip of its bars, even from two at once. Such a piece takes the
+    /// outline of its track, and each object keeps its largest sighting.
+    fn without_pieces(&self, mut sightings: Vec<T>) -> Vec<T> {
+        let is_on = |piece: &T, whole: &T| {
+            let (quad, center) = (whole.corners(), whole.corners().center());
+            piece.reads_as(whole)
+                && quad.map(|corner| center.lerp(corner, PIECE_REACH)).contains(piece.corners().center())
+        };
+        for sighting in &mut sightings {
+            let is_larger = |whole: &T| sighting.corners().area() < PIECE_SHARE * whole.corners().area();
+            let mut in_sight = self.tracks.iter().filter(|track| track.is_visible);
+            if let Some(track) =
+                in_sight.find(|track| is_larger(&track.sighting) && is_on(sighting, &track.sighting))
+            {
+                sighting.place(track.sighting.corners(), track.id);
+            }
+        }
+        let rank = |index: usize| (sightings[index].corners().area(), index);
+        let is_piece = |index: usize| {
+            (0..sightings.len())
+                .any(|other| rank(other) > rank(index) && is_on(&sightings[index], &sightings[other]))
+        };
+        (0..sightings.len()).filter(|&index| !is_piece(index)).map(|index| sightings[index].clone()).collect()
     }
 
     /// An object that is not where it was expected may have jumped. But one that has slid out of the
