@@ -32,6 +32,9 @@ const EARLY_STEPS: usize = 2;
 const EARLY_SLACK: f32 = 1.4;
 /// Twice the logarithm of the odds by which a marker must beat every other that it resembles.
 const MIN_ODDS: f32 = 40.0;
+/// Smaller cells have hardly more pixels than the fit has unknowns, so fine print can be bent to lie near a
+/// code. Such a marker must be read without a wrong cell.
+const MIN_CORRECTED_CELL_PX2: f32 = 2.0;
 
 /// The marker that `candidate` is, going by the `crop` that `window` cut around it.
 pub fn identify(candidate: &Candidate, window: &Crop, crop: &Plane, families: &[Family]) -> Option<Marker> {
@@ -78,7 +81,8 @@ fn read(fit: &mut Fit, families: &[Family]) -> Option<(Match, Vec<Match>)> {
             found.code == pattern && reading.distance(pattern) < CLEAR * pattern.side().pow(2) as f32
         };
         if is_last || best.is_some_and(is_clear) || (best.is_none() && has_stalled) {
-            return Some((best?, near));
+            let is_tiny = fit.corners().area() < MIN_CORRECTED_CELL_PX2 * fit.cells_across().pow(2) as f32;
+            return Some((best.filter(|found| !is_tiny || found.code == pattern)?, near));
         }
         fit.resample();
     }

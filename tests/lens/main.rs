@@ -96,9 +96,11 @@ fn a_panorama_wider_than_any_texture_gives_each_code_once() {
     let alone = block_on(lens.detect(&gray(&sample))).unwrap();
     assert_eq!((alone.barcodes.len(), alone.markers.len()), (4, 2));
 
-    // The first copy lies across the seam of two tiles.
-    let mut panorama = GrayImage::from_pixel(gpu().max_side() + 500, sample.height(), [150].into());
-    let lefts = [3300, gpu().max_side() - 900];
+    // The first copy lies across the seam of two tiles. In the overview its bars are ten pixels high,
+    // which is where print comes nearest to a marker.
+    const WIDEST_TEXTURE: u32 = 32_768;
+    let mut panorama = GrayImage::from_pixel(WIDEST_TEXTURE + 500, sample.height(), [150].into());
+    let lefts = [3300, WIDEST_TEXTURE - 900];
     lefts.iter().for_each(|&left| image::imageops::replace(&mut panorama, &sample, left.into(), 0));
     let found = block_on(lens.detect(&gray(&panorama))).unwrap();
     assert_eq!((found.barcodes.len(), found.markers.len()), (8, 4));
