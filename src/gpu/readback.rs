@@ -183,8 +183,8 @@ impl Part {
         let pitch = row_pitch(self.size.x, self.format) as usize;
         let row_bytes = (self.size.x * self.format.bytes()) as usize;
         let range = ..(pitch * self.size.y as usize) as u64;
-        let mapped =
-            in_wgpu(|| self.buffer.get_mapped_range(range)).map_err(|e| Error::Driver(e.to_string()))?;
+        // Losing the device unmaps its buffers, before WebGPU says that it is lost.
+        let mapped = in_wgpu(|| self.buffer.get_mapped_range(range)).map_err(|_| Error::Lost)?;
         let mut words = vec![0; row_bytes / 4 * self.size.y as usize];
         for (row, padded) in
             bytemuck::cast_slice_mut(&mut words).chunks_mut(row_bytes).zip(mapped.chunks(pitch))
