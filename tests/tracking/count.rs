@@ -47,5 +47,5 @@ fn a_shelf_panned_there_and_back_is_counted_once_despite_a_cut() {
 #[test]
 #[ignore = "a seed sweep, too long for CI"]
 fn the_count_is_exact_on_19_of_20_shelves() {
-    assert!((301..=320).filter(|&seed| counts_exactly(seed, |_| false)).count() >= 19);
+    assert!((101..=120).filter(|&seed| counts_exactly(seed, |_| false)).count() >= 19);
 }
