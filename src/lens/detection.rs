@@ -125,8 +125,12 @@ impl Detection {
         }
     }
 
+    /// A region is no unread code if a code was read there, or a marker.
     #[cfg(feature = "barcodes")]
     pub(super) fn drop_read_regions(&mut self) {
+        #[cfg(feature = "markers")]
+        self.regions
+            .retain(|region| !self.markers.iter().any(|marker| marker.corners.coincides(&region.corners)));
         self.regions
             .retain(|region| !self.barcodes.iter().any(|code| code.corners.coincides(&region.corners)));
     }

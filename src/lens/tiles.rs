@@ -66,10 +66,11 @@ impl Detection {
         {
             merge(&mut self.barcodes, found.barcodes, part, |code| &mut code.corners);
             merge(&mut self.regions, found.regions, part, |region| &mut region.corners);
-            self.drop_read_regions();
         }
         #[cfg(feature = "markers")]
         merge(&mut self.markers, found.markers, part, |marker| &mut marker.corners);
+        #[cfg(feature = "barcodes")]
+        self.drop_read_regions();
         // Lines come from the overview alone, so they are only ever scaled.
         #[cfg(feature = "lines")]
         self.lines.extend(found.lines.into_iter().map(|mut line| {

@@ -121,6 +121,9 @@ fn jobs_together_share_passes_and_find_what_they_find_alone() {
         .map(|job| detect(&lens(&format!(r#"{{"{job}": {{}}}}"#)), Path::new(SAMPLE)));
     let all = detect(&all_jobs(), Path::new(SAMPLE));
     assert!(all.timing.passes < barcodes.timing.passes + markers.timing.passes + lines.timing.passes);
+    assert!(
+        all.regions.iter().all(|region| all.markers.iter().all(|m| !m.corners.coincides(&region.corners)))
+    );
     let counts = [barcodes.barcodes.len(), markers.markers.len(), lines.lines.len()];
     assert_eq!([all.barcodes.len(), all.markers.len(), all.lines.len()], counts);
 }
