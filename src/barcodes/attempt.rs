@@ -26,8 +26,6 @@ pub enum BarsMethod {
     Uneven,
     /// Fits heavy blur, and other guesses at where the symbol ends.
     Bold,
-    /// Fits parts of its height.
-    BlurredParts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +44,7 @@ pub enum GridMethod {
 
 impl Method {
     /// In the order of the fitted tables.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 12] = [
         Self::Bars(BarsMethod::Strip),
         Self::Bars(BarsMethod::Blurred),
         Self::Bars(BarsMethod::FineStrip),
@@ -54,7 +52,6 @@ impl Method {
         Self::Bars(BarsMethod::FineBlurred),
         Self::Bars(BarsMethod::Uneven),
         Self::Bars(BarsMethod::Bold),
-        Self::Bars(BarsMethod::BlurredParts),
         Self::Grid(GridMethod::Centre),
         Self::Grid(GridMethod::Around),
         Self::Grid(GridMethod::Enlarged),

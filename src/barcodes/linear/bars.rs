@@ -44,27 +44,13 @@ pub(super) enum Rows {
     Clearest,
     /// The mean, without the halos of sharpening.
     Smoothed,
-    /// The mean of the top or the bottom third.
-    Top,
-    Bottom,
-}
-
-impl Rows {
-    /// The shares of the band's height that it comes from.
-    pub fn shares(self) -> Range<f32> {
-        match self {
-            Self::Mean | Self::Clearest | Self::Smoothed => 0.0..1.0,
-            Self::Top => 0.0..0.3,
-            Self::Bottom => 0.7..1.0,
-        }
-    }
 }
 
 /// A band with its profiles, each made when it is first needed.
 pub(super) struct Lane {
     pub band: Band,
     pub mean: Scanline,
-    others: [OnceCell<Option<Scanline>>; 5],
+    others: [OnceCell<Option<Scanline>>; 3],
     slices: OnceCell<Vec<(Range<f32>, Scanline)>>,
     parts: OnceCell<Vec<Scanline>>,
 }
@@ -77,20 +63,17 @@ impl Lane {
 
     /// The profile of `rows`, unless it shows the same as the mean.
     pub fn scanline(&self, strip: &Strip, rows: Rows) -> Option<&Scanline> {
-        let (band, mean) = (self.band.trimmed(), &self.mean.profile);
-        let make = || match rows {
-            Rows::Clearest => self.unless_same(rows::clearest(strip, &band, mean)),
-            Rows::Smoothed => {
-                Some(Scanline::new(mean.sharpened(SMOOTHING.1 * self.mean.rough_module(), SMOOTHING.0)))
-            }
-            Rows::Mean | Rows::Top | Rows::Bottom => {
-                self.unless_same(band.part(rows.shares()).profile(strip)?)
-            }
-        };
-        if rows == Rows::Mean {
-            Some(&self.mean)
-        } else {
-            self.others[rows as usize].get_or_init(make).as_ref()
+        let (mean, kept) = (&self.mean.profile, &self.others[rows as usize]);
+        match rows {
+            Rows::Mean => Some(&self.mean),
+            Rows::Clearest => kept
+                .get_or_init(|| self.unless_same(rows::clearest(strip, &self.band.trimmed(), mean)))
+                .as_ref(),
+            Rows::Smoothed => kept
+                .get_or_init(|| {
+                    Some(Scanline::new(mean.sharpened(SMOOTHING.1 * self.mean.rough_module(), SMOOTHING.0)))
+                })
+                .as_ref(),
         }
     }
 

@@ -77,7 +77,6 @@ fn plan(method: BarsMethod) -> (Effort, scan::Method) {
         BarsMethod::FineBlurred => (Effort::Thorough, scan::Method::Blurred),
         BarsMethod::Uneven => (Effort::Thorough, scan::Method::Uneven),
         BarsMethod::Bold => (Effort::Thorough, scan::Method::Bold),
-        BarsMethod::BlurredParts => (Effort::Thorough, scan::Method::BlurredParts),
     }
 }
 
@@ -100,11 +99,11 @@ pub(super) fn attempt(
     options: &Options,
     strips: &mut Strips,
 ) -> Outcome {
-    use BarsMethod::{Blurred, BlurredParts, Bold, FineBlurred, FineStrip, Slices, Uneven};
+    use BarsMethod::{Blurred, Bold, FineBlurred, FineStrip, Slices, Uneven};
     let (effort, way) = plan(method);
     let Some(bars) = strips.of(pyramid, region, effort) else { return Outcome::default() };
     let Finding { mut barcodes, mut tentative, outline, is_withheld } = scan(bars, way, options);
-    if matches!(method, Uneven | Bold | BlurredParts) {
+    if matches!(method, Uneven | Bold) {
         for reads in [&mut barcodes, &mut tentative] {
             reads.retain(|read| has_margins_in(&read.corners, pyramid));
         }
@@ -121,7 +120,7 @@ pub(super) fn attempt(
     let mut retries = match method {
         _ if is_stripes && databar_characters == 0 => Vec::new(),
         BarsMethod::Strip => vec![Blurred, FineStrip],
-        FineStrip => vec![Slices, FineBlurred, Uneven, Bold, BlurredParts],
+        FineStrip => vec![Slices, FineBlurred, Uneven, Bold],
         _ => Vec::new(),
     };
     retries.retain(|&retry| retry == FineStrip || bars.suits(plan(retry).1));

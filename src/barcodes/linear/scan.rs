@@ -26,20 +26,17 @@ pub(super) enum Method {
     Uneven,
     /// Heavy blur, and other guesses at where the symbol ends.
     Bold,
-    /// Blur and damage at once.
-    BlurredParts,
 }
 
 impl Method {
     /// Cheapest first.
     #[cfg(test)]
-    pub const ALL: [Self; 6] =
-        [Self::Sharp, Self::Slices, Self::Blurred, Self::Uneven, Self::Bold, Self::BlurredParts];
+    pub const ALL: [Self; 5] = [Self::Sharp, Self::Slices, Self::Blurred, Self::Uneven, Self::Bold];
 
     pub(super) fn steps(self) -> &'static [Step] {
         use Edges::{Coarse, Fine, PastHalos, Weighed};
         use Preset::{Blurred, Creased, Merged, Soft, TurnedAway, Uneven};
-        use Rows::{Bottom, Clearest, Mean, Smoothed, Top};
+        use Rows::{Clearest, Mean, Smoothed};
         use Step::{DataBarModel, DataBarStack, DataBarVotes, Measure, Model};
         use Stretch::{Backwards, Best, Forwards, Second, Third, WithoutAddOn};
         match self {
@@ -96,13 +93,6 @@ impl Method {
                 Model(Mean, Third, Blurred),
                 DataBarModel(Mean, 1, Soft),
             ],
-            Self::BlurredParts => &[
-                Model(Clearest, Best, Blurred),
-                Model(Top, Best, Creased),
-                Model(Bottom, Best, Creased),
-                Model(Top, Best, TurnedAway),
-                Model(Bottom, Best, TurnedAway),
-            ],
         }
     }
 }
@@ -116,7 +106,7 @@ impl Bars {
             _ if self.is_stripes => false,
             Method::Slices => self.main.is_some() || self.databar_sample() > 0,
             Method::Blurred | Method::Uneven => has_bars || !self.layers().is_empty(),
-            Method::Bold | Method::BlurredParts => has_bars,
+            Method::Bold => has_bars,
         }
     }
 }

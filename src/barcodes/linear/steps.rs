@@ -265,7 +265,6 @@ fn in_main(
 ) -> Option<Vec<Candidate>> {
     let doubts = [
         (Doubt::Incoherent, 2.0 * (1.0 - bars.coherence[0])),
-        (Doubt::Thin, thinness(rows.shares().end - rows.shares().start)),
         (Doubt::Filtered, f32::from(rows == Rows::Clearest)),
     ];
     let lane = bars.main.as_ref()?;
