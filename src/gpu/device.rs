@@ -142,6 +142,8 @@ impl Gpu {
         };
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("shaderlens"),
+            #[cfg(not(target_family = "wasm"))]
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: wgpu::Limits {
                 max_buffer_size: offered.max_buffer_size,
                 ..base.using_resolution(offered)

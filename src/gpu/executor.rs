@@ -22,6 +22,8 @@ pub(super) struct Executor {
     pub pool: Pool,
     pub pipelines: Pipelines,
     uniforms: wgpu::Buffer,
+    #[cfg(not(target_family = "wasm"))]
+    pub timestamps: Option<super::timestamps::Timestamps>,
 }
 
 impl Executor {
@@ -32,7 +34,13 @@ impl Executor {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Self { pool: Pool::new(device.clone(), owner), pipelines: Pipelines::new(device.clone()), uniforms }
+        Self {
+            pool: Pool::new(device.clone(), owner),
+            pipelines: Pipelines::new(device.clone()),
+            uniforms,
+            #[cfg(not(target_family = "wasm"))]
+            timestamps: None,
+        }
     }
 }
 
@@ -174,12 +182,23 @@ impl Batch<'_> {
                 scissors.iter().map(|(_, size)| size.as_u64vec2().element_product()).sum::<u64>();
         });
 
+        let timestamps: Option<(wgpu::QuerySet, u32)> = cfg_select! {
+            target_family = "wasm" => None,
+            _ => self.executor.timestamps.as_mut().map(|timestamps| timestamps.reserve(program)).transpose()?,
+        };
+
         let (label, encoder) = (Some(program.label()), self.encoder());
         in_wgpu(|| match (pipeline, &program.work, output) {
             (Handle::Compute(pipeline), Work::Compute(groups), Some(buffer)) => {
                 encoder.clear_buffer(&buffer, 0, None);
+                let timestamp_writes =
+                    timestamps.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: Some(*first),
+                        end_of_pass_write_index: Some(first + 1),
+                    });
                 let mut pass =
-                    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, ..Default::default() });
+                    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, &bind_group, &[offset]);
                 pass.dispatch_workgroups(groups.x, groups.y, groups.z);
@@ -206,9 +225,16 @@ impl Batch<'_> {
                     resolve_target: None,
                     ops: wgpu::Operations { load, ..Default::default() },
                 };
+                let timestamp_writes =
+                    timestamps.as_ref().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: Some(*first),
+                        end_of_pass_write_index: Some(first + 1),
+                    });
                 let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                     label,
                     color_attachments: &[Some(attachment)],
+                    timestamp_writes,
                     ..Default::default()
                 });
                 pass.set_pipeline(&pipeline);

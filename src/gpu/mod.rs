@@ -21,6 +21,8 @@ mod pool;
 mod program;
 mod readback;
 mod self_test;
+#[cfg(not(target_family = "wasm"))]
+mod timestamps;
 mod upload;
 mod wgsl;
 
@@ -41,6 +43,8 @@ pub use meter::{Cost, metered};
 pub(crate) use pass::shader;
 pub use pass::{Draw, Field, Module, Pass, Topology};
 pub use readback::{Pixels, Readback};
+#[cfg(not(target_family = "wasm"))]
+pub use timestamps::PassTime;
 pub use upload::{Layout, Picture};
 /// The wgpu that the engine is built on, for callers who bring their own device or textures.
 pub use wgpu;

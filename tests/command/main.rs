@@ -10,6 +10,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(feature = "lines")]
+mod bench;
 mod printing;
 mod reading;
 mod writing;

@@ -192,3 +192,31 @@ fn a_destroyed_device_is_reported_as_lost() {
     let reads = [(); 2].map(|()| block_on(gpu.read(&ramp(UVec2::ONE))).unwrap_err());
     assert_eq!(reads[1], Error::Lost);
 }
+
+#[test]
+fn timestamps_name_each_pass_and_tell_a_heavy_one_from_a_light_one() {
+    let heavy = "fn shade(at: vec2f) -> vec4f {
+        var x = at.x;
+        for (var i = 0; i < 2000; i++) { x = sin(x + at.y); }
+        return vec4f(x);
+    }";
+    // Other tests' passes on the shared device would be timed too.
+    let gpu = block_on(Gpu::new()).unwrap();
+    let (small, large) = (UVec2::splat(2), UVec2::splat(256));
+    let work = || {
+        let start = std::time::Instant::now();
+        let fused = scaled(&ramp(small), 2.0);
+        block_on(gpu.read(&fused)).unwrap();
+        block_on(gpu.read(&pass(heavy).render(large, Format::Rgba8))).unwrap();
+        start.elapsed()
+    };
+    work();
+    let (elapsed, passes) = gpu.time_passes(work).unwrap();
+    let [light, heavy] = &passes[..] else { panic!("{passes:?}") };
+    assert_eq!(
+        [(light.shaders.len(), light.size), (heavy.shaders.len(), heavy.size)],
+        [(2, small), (1, large)]
+    );
+    assert!(light.time < heavy.time && light.time + heavy.time <= elapsed, "{passes:?} in {elapsed:?}");
+    assert!(gpu.time_passes(|| ()).unwrap().1.is_empty());
+}

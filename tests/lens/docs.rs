@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::SAMPLE;
 use crate::common::scratch;
 
-/// Those of `shaderlens bench` take minutes, and `tests/lines` runs a part of it. A calibration needs views of
+/// Those of `shaderlens bench` take minutes, and `tests/command` runs a part of it. A calibration needs views of
 /// a board, which `tests/markers` draws for it.
 #[test]
 fn every_command_in_the_docs_runs() {

@@ -1,7 +1,6 @@
 //! Lines in pictures whose truth is known in closed form.
 #![cfg(all(feature = "lines", feature = "cli"))]
 
-mod bench;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;

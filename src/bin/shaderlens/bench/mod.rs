@@ -1,8 +1,12 @@
 //! `shaderlens bench`: every job on this machine's GPU, with nothing else installed.
 
+mod filters;
+mod parse;
+mod passes;
 mod pictures;
 mod report;
 mod sound;
+mod tricks;
 mod vision;
 
 use std::path::PathBuf;
@@ -24,6 +28,9 @@ pub struct Args {
     /// Run only these parts
     #[arg(long, value_enum, value_delimiter = ',')]
     only: Vec<Part>,
+    /// Time this chain of filters instead of every operator; `histogram` and `corners` are known too
+    #[arg(long = "chain", value_name = "CHAIN")]
+    chains: Vec<String>,
     /// Print a line of JSON for each measurement, instead of Markdown tables
     #[arg(long)]
     json: bool,
@@ -35,14 +42,20 @@ enum Part {
     Device,
     /// Barcodes, markers, lines and all three, from 480p to 12 megapixels
     Jobs,
+    /// Each shader pass of the jobs at 1080p, by the GPU's own clock
+    Passes,
     /// The three Hough transforms, from 256 to 2048 pixels square
     Hough,
     /// Each stage of marker detection, for 1 to 16 markers at 720p
     MarkerStages,
     /// Every filter operator at 1080p
     Operators,
+    /// The papers' tricks for filters beside the plain way, at 1080p and without transfers
+    Tricks,
     /// The papers' applications, at the papers' sizes
     Papers,
+    /// Payloads, small and large
+    Parse,
     /// Blocks of sound
     Synth,
 }
@@ -61,12 +74,21 @@ pub fn run(args: Args) -> Result {
                 ("gpu", json!(gpu.name())),
                 ("backend", json!(gpu.backend())),
                 ("is_software", json!(gpu.is_software())),
+                ("has_timestamps", json!(gpu.has_timestamps())),
             ]),
             Part::Jobs => vision::jobs(&gpu, &given_or(pictures::camera_sizes)?, &mut report),
+            Part::Passes if !gpu.has_timestamps() => {
+                report.row([("pass", json!("this GPU has no timestamp queries"))])
+            }
+            Part::Passes => passes::of_jobs(&gpu, &given_or(pictures::full_hd)?, &mut report),
             Part::Hough => vision::hough(&gpu, &given_or(pictures::squares)?, &mut report),
             Part::MarkerStages => vision::marker_stages(&gpu, &given_or(pictures::markers)?, &mut report),
-            Part::Operators => vision::operators(&gpu, &given_or(pictures::full_hd)?, &mut report),
+            Part::Operators => {
+                filters::chains(&gpu, &args.chains, &given_or(pictures::full_hd)?, &mut report)
+            }
+            Part::Tricks => tricks::time_all(&gpu, &given_or(pictures::full_hd)?, &mut report),
             Part::Papers => vision::papers(&gpu, &mut report),
+            Part::Parse => parse::payloads(&mut report),
             Part::Synth => sound::blocks(&gpu, &mut report),
         }?;
     }

@@ -8,10 +8,10 @@ use serde_json::Value;
 use crate::Result;
 use crate::terminal::inert;
 
-/// Runs go on for this long, and there are at least `MIN_RUNS` unless they take over `PATIENCE`.
+/// Runs go on for this long, and there are at least `MIN_RUNS` unless they take over `BUDGET`.
 const SAMPLING: Duration = Duration::from_millis(250);
 const MIN_RUNS: usize = 5;
-const PATIENCE: Duration = Duration::from_secs(1);
+const BUDGET: Duration = Duration::from_secs(1);
 /// A first run that is slower than this was hardly slowed by compiling shaders, and is not repeated.
 const SLOW: Duration = Duration::from_secs(5);
 
@@ -25,7 +25,7 @@ pub fn median_run<T>(mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
     if runs[0].0 < SLOW {
         let start = Instant::now();
         runs.clear();
-        while start.elapsed() < if runs.len() < MIN_RUNS { PATIENCE } else { SAMPLING } {
+        while start.elapsed() < if runs.len() < MIN_RUNS { BUDGET } else { SAMPLING } {
             runs.push(timed()?);
         }
     }
@@ -66,7 +66,8 @@ impl Report {
 fn text(value: &Value) -> String {
     match (value, value.as_f64()) {
         (Value::String(text), _) => text.replace('|', "\\|"),
-        (_, Some(number)) if value.is_f64() => format!("{number:.2}"),
+        (Value::Null, _) => String::new(),
+        (_, Some(number)) if value.is_f64() => format!("{number:.*}", if number < 1.0 { 3 } else { 2 }),
         _ => value.to_string(),
     }
 }

@@ -1,40 +1,37 @@
 //! The picture jobs. Times run from pixels in memory to results in memory.
 
 use serde_json::{Value, json};
-use shaderlens::filters::{Chain, Operator, Toolkit};
+use shaderlens::filters::Toolkit;
 use shaderlens::frame::Lap;
-use shaderlens::gpu::{Cost, Gpu, metered};
+use shaderlens::gpu::Gpu;
 use shaderlens::lines::{self, Method};
 use shaderlens::{Detection, Lens, Options, block_on, markers};
 
+use super::filters::time_chain;
 use super::pictures::{Named, sample_at};
 use super::report::{Report, median_run};
 use crate::{Result, picture};
-
-const CHAINS: [&str; 2] = [
-    "bilateral | gray | gaussian | sobel | threshold level=40",
-    "gray | gaussian sigma=2 | sobel | threshold level=40 | dilate",
-];
 
 fn time_lens(gpu: &Gpu, options: Options, input: &Named) -> Result<(f64, Detection)> {
     let (lens, pixels) = (Lens::with_gpu(gpu, options), picture::pixels(&input.image)?);
     median_run(|| Ok(block_on(lens.detect(&pixels))?))
 }
 
-fn row(job: &str, input: &Named, (ms, found): (f64, Detection)) -> [(&'static str, Value); 8] {
+fn row(job: &str, input: &Named, (ms, found): (f64, Detection)) -> [(&'static str, Value); 9] {
     [
         ("job", json!(job)),
         ("input", json!(input.name)),
         ("ms", json!(ms)),
         ("cpu_ms", json!(found.timing.cpu_ms)),
         ("found", json!(found.barcodes.len() + found.markers.len() + found.lines.len())),
+        ("route", json!(found.timing.route)),
         ("passes", json!(found.timing.passes)),
         ("fragments", json!(found.timing.fragments)),
         ("readback_bytes", json!(found.timing.readback_bytes)),
     ]
 }
 
-fn options_of(job: &str) -> Options {
+pub fn options_of(job: &str) -> Options {
     let wants = |name| job == name || job == "all three";
     Options {
         barcodes: wants("barcodes").then(Default::default),
@@ -99,37 +96,6 @@ fn median_ms(laps: &[Lap], stage: &str) -> f64 {
     *times.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
-fn time_chain(toolkit: &Toolkit, chain: &Chain, input: &Named) -> Result<(f64, Cost)> {
-    let pixels = picture::pixels(&input.image)?;
-    median_run(|| {
-        let (filtered, cost) = block_on(metered(toolkit.filter(chain, &pixels)));
-        Ok(filtered.map(|_| cost)?)
-    })
-}
-
-pub fn operators(gpu: &Gpu, inputs: &[Named], report: &mut Report) -> Result {
-    let toolkit = Toolkit::on(gpu);
-    for text in Operator::all().map(|operator| operator.name).chain(CHAINS) {
-        let chain: Chain = text.parse()?;
-        for input in inputs {
-            let (ms, cost) = time_chain(&toolkit, &chain, input)?;
-            let source = gpu.upload(&picture::pixels(&input.image)?)?;
-            let (resident_ms, _) = median_run(|| {
-                let result = block_on(toolkit.apply(&chain, &source))?;
-                Ok(block_on(gpu.start_read(&[(&result, 1)])?.finish())?)
-            })?;
-            report.row([
-                ("job", json!(text)),
-                ("input", json!(input.name)),
-                ("ms", json!(ms)),
-                ("without_transfers_ms", json!(resident_ms)),
-                ("passes", json!(cost.passes)),
-            ])?;
-        }
-    }
-    Ok(())
-}
-
 /// Sörös's, Konrad's, Singhal's three and ONG's.
 pub fn papers(gpu: &Gpu, report: &mut Report) -> Result {
     let (inputs, toolkit) = (sample_at(&[(1280, 720), (640, 480), (1024, 768)])?, Toolkit::on(gpu));
@@ -142,7 +108,7 @@ pub fn papers(gpu: &Gpu, report: &mut Report) -> Result {
     for (chain, input) in
         [("video_scale", 1), ("cartoon", 1), ("harris", 1), ("demosaic | rgb_to_hsv | canny", 2)]
     {
-        print(chain, &inputs[input], time_chain(&toolkit, &chain.parse()?, &inputs[input])?.0)?;
+        print(chain, &inputs[input], time_chain(&toolkit, chain, &inputs[input])?.0)?;
     }
     Ok(())
 }
