@@ -2,6 +2,8 @@
 
 import struct
 import sys
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +55,11 @@ def pages(out: Path) -> None:
     (out / "drawn.pdf").write_bytes(drawn_pdf(3))
 
 
-def drawn_pdf(count: int) -> bytes:
+def stream(content: bytes, entries: str = "") -> str:
+    return f"<</Length {len(content)}{entries}>>stream\n{content.decode('latin-1')}\nendstream"
+
+
+def drawn_pdf(count: int, store: Callable[[bytes], str] = stream) -> bytes:
     """Modules as rectangles, placed as in `qr` at 300 dpi. Readers rebuild its missing index."""
     kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(count))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {count}/Kids[{kids}]>>"]
@@ -61,9 +67,30 @@ def drawn_pdf(count: int) -> bytes:
         ink = np.argwhere(np.asarray(qr(f"page {index + 1}"))[::2, ::2] == 0) if count < 10 else []
         content = ".48 0 0 -.48 0 48 cm " + "".join(f"{x} {y} 1 1 re " for y, x in ink) + "f"
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 72.24 48]/Contents {4 + 2 * index} 0 R>>")
-        objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
+        objects.append(store(content.encode()))
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF\n".encode()
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF\n".encode("latin-1")
+
+
+def commands(out: Path) -> None:
+    """Pages whose drawing commands are damaged, and odd ones that are whole."""
+    flate, noise = "/Filter/FlateDecode", np.random.default_rng(1).bytes(400)
+    stores: dict[str, Callable[[bytes], str]] = {
+        "whole/deflated": lambda c: stream(zlib.compress(c), flate),
+        "whole/no-checksum": lambda c: stream(zlib.compress(c)[:-4], flate),
+        "whole/extension": lambda c: stream(b"BX 1 newer EX " + c + b" % the end"),
+        "overwritten": lambda c: stream(zlib.compress(c)[:20] + noise + zlib.compress(c)[420:], flate),
+        "not-deflated": lambda c: stream(noise, flate),
+        "noise": lambda c: stream(noise),
+        "words": lambda c: stream(b"these are no commands"),
+        "operand-lost": lambda c: stream(c.replace(b"1 1 re", b"1 re", 1)),
+        "open-string": lambda c: stream(b"(" + c),
+        "missing": lambda c: "null",
+        "form": lambda c: stream(c) + "\nendobj\n9 0 obj\n" + stream(noise, "/Subtype/Form"),
+    }
+    (out / "whole").mkdir()
+    for name, store in stores.items():
+        (out / f"{name}.pdf").write_bytes(drawn_pdf(1, store))
 
 
 def long(out: Path) -> None:
@@ -147,5 +174,5 @@ def inspect(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    sets = {write.__name__: write for write in (pages, long, texts, odd, video, photos, inspect)}
+    sets = {write.__name__: write for write in (pages, commands, long, texts, odd, video, photos, inspect)}
     sets[sys.argv[1]](Path(sys.argv[2]))

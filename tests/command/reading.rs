@@ -42,6 +42,17 @@ fn a_document_that_is_cut_short_or_too_long_says_so() {
 }
 
 #[test]
+fn a_pdf_with_damaged_drawing_commands_says_so() {
+    let folder = Folder::with("commands");
+    assert_eq!(folder.run("scan whole").ok().printed.matches("qr_code page 1").count(), 3);
+    folder.run("scan .").failed_with(&[
+        "noise.pdf: the page's drawing commands are damaged",
+        "a drawing in the PDF is damaged",
+        "8 of 11 files",
+    ]);
+}
+
+#[test]
 fn a_folder_gives_its_pictures_by_name_and_passes_over_the_rest() {
     let folder = Folder::with("texts");
     for name in ["in/b/1.png", "in/a", "in/c.png", "in/.hidden/1.png", "in/drawn/old.png"] {

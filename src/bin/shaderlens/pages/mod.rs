@@ -3,6 +3,7 @@
 mod animation;
 mod fax;
 mod pdf;
+mod pdf_content;
 mod tiff;
 
 use std::sync::Arc;

@@ -13,7 +13,7 @@ use image::{DynamicImage, RgbImage};
 use shaderlens::glam::Vec2;
 use shaderlens::lens::check_size;
 
-use super::{Bytes, Decoded, Page, Pages, check_count};
+use super::{Bytes, Decoded, Page, Pages, check_count, pdf_content};
 use crate::Result;
 
 const POINTS_PER_INCH: f32 = 72.0;
@@ -35,7 +35,11 @@ pub fn pages(file: &Bytes, dpi: Option<u16>) -> Result<Pages> {
     // The library makes what it can of a part of a file, and says nothing.
     let is_whole = file.array_windows().rev().take(4096).any(|bytes| bytes == b"%%EOF");
     let cut_short = (!is_whole).then(|| Err("the PDF is cut short, so pages may be missing".into()));
-    Ok(Box::new((0..count).map(move |index| page(Arc::clone(&pdf), index, dpi)).chain(cut_short)))
+    let damage = cut_short.or_else(|| {
+        pdf_content::has_damaged_form(&pdf)
+            .then(|| Err("a drawing in the PDF is damaged, so pages may lack parts".into()))
+    });
+    Ok(Box::new((0..count).map(move |index| page(Arc::clone(&pdf), index, dpi)).chain(damage)))
 }
 
 /// A picture is decoded at its own size, however small it is on the page.
@@ -80,7 +84,10 @@ fn draw(pdf: &Pdf, index: usize, scale: Vec2) -> Result<Decoded> {
         pixmap.data().iter().map(|pixel| [pixel.r, pixel.g, pixel.b]).collect::<Vec<_>>().into_flattened();
     let image =
         RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), rgb).ok_or("pixels are missing")?;
-    let damage =
-        lacks_picture.load(Ordering::Relaxed).then_some("a picture on the page could not be decoded");
+    let damage = if pdf_content::is_damaged(&pdf.pages()[index]) {
+        Some("the page's drawing commands are damaged, so it may lack parts")
+    } else {
+        lacks_picture.load(Ordering::Relaxed).then_some("a picture on the page could not be decoded")
+    };
     Ok(Decoded { image: DynamicImage::from(image), damage })
 }
