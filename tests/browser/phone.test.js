@@ -190,3 +190,22 @@ test("the first barcode takes three requests, with progress, and a failed downlo
     "wasm/vision-cpu_bg.wasm",
   ]);
 });
+
+test("where frames declare their rotation, the page neither draws nor copies one", async (t) => {
+  const page = await openPage(t);
+  await page.evaluate(() => {
+    window.conversions = 0;
+    for (const [owner, name] of [
+      [window, "createImageBitmap"],
+      [OffscreenCanvasRenderingContext2D.prototype, "drawImage"],
+    ]) {
+      const native = owner[name];
+      owner[name] = function (source, ...rest) {
+        if (source instanceof HTMLVideoElement) conversions++;
+        return native.call(this, source, ...rest);
+      };
+    }
+  });
+  await (await startScanning(page, { backend: "cpu" }, 480)).evaluate(bothCodes);
+  assert.equal(await page.evaluate(() => conversions), 0);
+});

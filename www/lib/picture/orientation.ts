@@ -17,7 +17,7 @@ const SIDE = 32;
 /** One turn is clearly better than another if that differs this much more, and by over a grey level. */
 const CLEARLY = 1.3;
 /** Comparing converts a whole frame twice, so it is done seldom, but often just after the phone has turned. */
-const CHECK_EVERY_MS = { settling: 150, unsure: 500, undeclared: 1000, declared: 4000 };
+const CHECK_EVERY_MS = { settling: 150, unsure: 500, sure: 1000 };
 /** Frames follow a turn of the screen within this time. */
 const SETTLING_MS = 1000;
 
@@ -83,6 +83,10 @@ function countTurn(): void {
 /** The turn that makes a drawn `frame` look as `video`, whose present frame it is, does. */
 export function turnOf(video: HTMLVideoElement, frame: Frame): Turn {
   const { videoWidth, videoHeight, currentSrc } = video;
+  const aspects = (videoWidth - videoHeight) * (frame.displayWidth - frame.displayHeight);
+  // A frame that declares its rotation is drawn upright. WebKit may gain the field before it fills it in.
+  if ("rotation" in frame && aspects >= 0 && !navigator.vendor.startsWith("Apple")) return UPRIGHT;
+
   const stream = (video.srcObject as MediaStream | null)?.id;
   const sizes = [videoWidth, videoHeight, frame.displayWidth, frame.displayHeight];
   const circumstances = `${sizes} ${screenTurns} ${screen.orientation?.angle} ${stream ?? currentSrc}`;
@@ -93,7 +97,6 @@ export function turnOf(video: HTMLVideoElement, frame: Frame): Turn {
   // Adding a listener again does nothing.
   screen.orientation?.addEventListener?.("change", countTurn);
   addEventListener("orientationchange", countTurn);
-  const aspects = (videoWidth - videoHeight) * (frame.displayWidth - frame.displayHeight);
   const possible = TURNS.filter(([a]) => aspects === 0 || aspects > 0 === (a !== 0));
   const [wanted, seen] = [thumbnail(video), thumbnail(frame)];
   const errors = possible.map((turn) => difference(wanted, seen, turn));
@@ -102,7 +105,7 @@ export function turnOf(video: HTMLVideoElement, frame: Frame): Turn {
   const turn = fitting.find((turn) => turn === before?.turn) ?? fitting[0] ?? UPRIGHT;
 
   const settledAtMs = isSame ? before.settledAtMs : before ? nowMs + SETTLING_MS : 0;
-  const steady = fitting.length > 1 ? "unsure" : "rotation" in frame ? "declared" : "undeclared";
+  const steady = fitting.length > 1 ? "unsure" : "sure";
   const checkAtMs = nowMs + CHECK_EVERY_MS[nowMs < settledAtMs ? "settling" : steady];
   known.set(video, { circumstances, turn, settledAtMs, checkAtMs });
   return turn;

@@ -78,6 +78,13 @@ async function ofPixels(source: CanvasImageSource, width: number, height: number
   return { picture: await toBitmap(source), opaque };
 }
 
+/** Chromium reports a video ready some 50 ms before it gives out its first frame. */
+export function givesFrame(video: HTMLVideoElement): boolean {
+  const frame = frameOf(video);
+  frame?.close();
+  return frame !== undefined;
+}
+
 /**
  * The frame on screen, which is taken to be opaque.
  * @param asVideoFrame off, it is copied, which blocks the page in WebKit

@@ -1,7 +1,7 @@
 /** Sends a video's frames to the worker as they are shown. A frame that finds it busy is dropped. */
 
 import { explainTaint } from "../picture/send.js";
-import { ofVideo, type Snapshot } from "../picture/snapshot.js";
+import { givesFrame, ofVideo, type Snapshot } from "../picture/snapshot.js";
 import { drawUpright } from "../picture/upright.js";
 import { takesVideoFrames } from "../picture/video-frames.js";
 import { type HeldPicture, holdBitmap } from "../scanning/kept-frame.js";
@@ -60,7 +60,7 @@ export class Feed {
   start(): void {
     // This fails only with the worker, and the next one remembers nothing.
     this.#vision.call("reset").catch(() => {});
-    this.#onFrame(performance.now());
+    this.#onFrame(performance.now(), true);
   }
 
   /** Results that are on their way still reach the listener. */
@@ -69,13 +69,13 @@ export class Feed {
     this.#video.cancelVideoFrameCallback(this.#callback);
   }
 
-  #onFrame(timeMs: number): void {
+  #onFrame(timeMs: number, isFirst = false): void {
     this.#callback = this.#video.requestVideoFrameCallback((nextMs) => this.#onFrame(nextMs));
     if (document.hidden || !this.#hasFrame()) return;
     this.#onScreenMs = timeMs;
     const isFree =
       this.#inFlight < FRAMES_IN_FLIGHT && timeMs >= Math.max(this.#retryAtMs, this.#restUntilMs);
-    if (isFree && !this.#listener.skips()) void this.#search();
+    if (isFree && !this.#listener.skips()) void this.#search(isFirst);
     this.#listener.frame(timeMs);
   }
 
@@ -84,13 +84,15 @@ export class Feed {
     return !this.#stopped && video.readyState >= video.HAVE_CURRENT_DATA && video.videoWidth > 0;
   }
 
-  async #search(): Promise<void> {
+  async #search(isFirst: boolean): Promise<void> {
     this.#inFlight++;
     let picture: VideoFrame | ImageBitmap | undefined;
     let kept: HeldPicture | undefined;
     try {
       const asVideoFrame = await takesVideoFrames(this.#vision);
       if (!this.#hasFrame()) return;
+      // A copy would keep the worker busy for longer than a playing video takes to present a frame.
+      if (isFirst && asVideoFrame && !this.#video.paused && !givesFrame(this.#video)) return;
       const timeMs = this.#onScreenMs;
       const [area, shown] = [this.#listener.area(), this.#listener.shown()];
       const snapshot = await ofVideo(this.#video, asVideoFrame);
