@@ -69,22 +69,32 @@ impl Quad {
         if !(min.cmplt(other_max) & other_min.cmplt(max)).all() {
             return 0.0;
         }
-        let mut polygon = other.0.to_vec();
-        for (from, to) in self.sides() {
-            let depth = |point: Vec2| (to - from).perp_dot(point - from) * self.signed_area();
-            let clip = |(&a, &b): (&Vec2, &Vec2)| {
-                let (here, next) = (depth(a), depth(b));
-                let crossing = ((here > 0.0) != (next > 0.0)).then(|| a.lerp(b, here / (here - next)));
-                (here > 0.0).then_some(a).into_iter().chain(crossing)
+        // Each side adds at most one corner to a convex polygon.
+        let (mut polygon, mut corners, orientation) = ([Vec2::ZERO; 8], 4, self.signed_area());
+        polygon[..4].copy_from_slice(&other.0);
+        for side in 0..4 {
+            let (from, to, uncut) = (self.0[side], self.0[(side + 1) % 4], polygon);
+            let depth = |point: Vec2| (to - from).perp_dot(point - from) * orientation;
+            let uncut = &uncut[..std::mem::take(&mut corners)];
+            let mut keep = |point: Vec2| {
+                polygon[corners.min(7)] = point;
+                corners = (corners + 1).min(8);
             };
-            polygon = polygon.iter().zip(polygon.iter().cycle().skip(1)).flat_map(clip).collect();
+            let Some(&(mut before)) = uncut.last() else { return 0.0 };
+            for &point in uncut {
+                let (earlier, here) = (depth(before), depth(point));
+                if (earlier > 0.0) != (here > 0.0) {
+                    keep(before.lerp(point, earlier / (earlier - here)));
+                }
+                if here > 0.0 {
+                    keep(point);
+                }
+                before = point;
+            }
         }
-        polygon
-            .windows(2)
-            .map(|side| (side[0] - polygon[0]).perp_dot(side[1] - polygon[0]))
-            .sum::<f32>()
-            .abs()
-            / 2.0
+        let fan =
+            polygon[..corners].windows(2).map(|side| (side[0] - polygon[0]).perp_dot(side[1] - polygon[0]));
+        fan.sum::<f32>().abs() / 2.0
     }
 
     /// The least and greatest coordinates.
