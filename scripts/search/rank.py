@@ -145,7 +145,7 @@ def ablate(greys: list[Array]) -> None:
     names = search_all(greys[:1], 1)[0]["methods"]
     for effort, *left_out in [(0.25,), (1,), (4,), *((1, name) for name in names)]:
         logs = search_all(greys, effort, *map(str, left_out))
-        reads, ms = sum(len(log["barcodes"]) for log in logs), sum(log["search_ms"] for log in logs)
+        reads, ms = sum(len(log["barcodes"]) for log in logs), sum(log["ms"] for log in logs)
         print(f"effort {effort}, without {left_out}: {reads} reads in {ms:.0f} ms", flush=True)
 
 

@@ -1,6 +1,6 @@
 // Draws each crop as a rectangle of the atlas, four greys to a texel. Row i of `crops` holds crop i:
-// its rectangle in texels, then the columns of its homography, the first with the tap count. The shader
-// that uses this defines `fill`, which gives one texel of a crop.
+// its rectangle in texels, then the columns of its homography. The shader that uses this
+// defines `fill`, which gives one texel of a crop.
 
 struct Corner {
     @builtin(position) position: vec4f,

@@ -4,7 +4,7 @@ use serde::Serialize;
 use web_time::Instant;
 
 use super::attempt::Method;
-use super::localizer::{Features, Maps};
+use super::localizer::Features;
 use super::options::Options;
 use super::results::{Barcode, Region};
 use super::search::{Policy, Record, Search};
@@ -21,8 +21,7 @@ pub fn features(plane: &Plane) -> Vec<[[i32; 4]; 2]> {
 #[derive(Serialize)]
 pub struct Log {
     methods: Vec<String>,
-    localizer_ms: f32,
-    search_ms: f32,
+    ms: f32,
     attempts: Vec<LoggedAttempt>,
     barcodes: Vec<Barcode>,
 }
@@ -48,19 +47,10 @@ struct Logger<'a> {
 /// Searches `plane` as a still, `effort` times as hard as usual and without the methods named in `left_out`.
 pub fn search(plane: Plane, effort: f32, left_out: &[String]) -> Log {
     let (began, pyramid, options) = (Instant::now(), Pyramid::new(plane), Options::default());
-    let (maps, localizer_ms) = (Maps::on_cpu(&pyramid), ms_since(began));
     let mut logger =
         Logger { still: Still::new(pyramid.size(), effort), left_out, began, attempts: Vec::new() };
-    let mut search = Search::new(maps, pyramid.size().as_vec2(), Vec::new(), &options, &mut logger);
-    search.run(&pyramid);
-    let (barcodes, search_ms) = (search.finish().barcodes, ms_since(began) - localizer_ms);
-    Log {
-        methods: Method::ALL.map(name).into(),
-        localizer_ms,
-        search_ms,
-        attempts: logger.attempts,
-        barcodes,
-    }
+    let barcodes = Search::through(&pyramid, &options, &mut logger).finish().barcodes;
+    Log { methods: Method::ALL.map(name).into(), ms: ms_since(began), attempts: logger.attempts, barcodes }
 }
 
 fn name(method: Method) -> String {

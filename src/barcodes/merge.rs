@@ -17,7 +17,7 @@ const WHOLE_TO_PART: f32 = 1.2;
 pub(super) fn merge(reads: Vec<Barcode>, options: &Options) -> Vec<Barcode> {
     let mut symbols: Vec<Vec<Barcode>> = Vec::with_capacity(reads.len());
     for read in reads {
-        let is_same = |other: &Barcode| agree(other, &read) && is_same_symbol(other, &read);
+        let is_same = |other: &Barcode| other.agrees_with(&read) && is_same_symbol(other, &read);
         let mut same: Vec<_> = symbols.extract_if(.., |reads| reads.iter().any(is_same)).flatten().collect();
         same.push(read);
         symbols.push(same);
@@ -26,10 +26,6 @@ pub(super) fn merge(reads: Vec<Barcode>, options: &Options) -> Vec<Barcode> {
     let stands = |read: &&Barcode| !distinct.iter().any(|rival| refutes(rival, read));
     let standing = join_sets(join_composites(distinct.iter().filter(stands).cloned().collect()));
     standing.iter().filter_map(|read| as_asked(read, options)).filter(|read| options.admits(read)).collect()
-}
-
-fn agree(a: &Barcode, b: &Barcode) -> bool {
-    a.agrees_with(b)
 }
 
 fn overlap(a: &Quad, b: &Quad) -> bool {
@@ -67,7 +63,7 @@ fn refutes(rival: &Barcode, read: &Barcode) -> bool {
         || rival.format.is_linear() && rival.corners.size().x * WHOLE_TO_PART < read.corners.size().x;
     read.format.is_linear()
         && !rival.is_component()
-        && !agree(rival, read)
+        && !rival.agrees_with(read)
         && overlap(&rival.corners, &read.corners)
         && !is_part()
 }

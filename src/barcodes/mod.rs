@@ -26,7 +26,7 @@ pub use self::payload::fuzz::spell_out_anything;
 pub use self::payload::join_sets;
 pub use self::results::{Barcode, Region, RegionKind, Scan, Sequence};
 pub use self::still::scan;
-pub use self::stream::Stream;
+pub use self::stream::{Allowance, Stream};
 pub use crate::gs1::Gs1Field;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

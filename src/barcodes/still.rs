@@ -18,11 +18,12 @@ const WORTH: f32 = 100.0;
 const FIRST_READ_BONUS: f32 = 8.0;
 const BONUS_SHARE: f32 = 0.15;
 /// What failed attempts may cost in all: so much for any picture, and so much for each megapixel.
-const BUDGET: [f32; 2] = [20.0, 20.0];
+const BASE_BUDGET: f32 = 20.0;
+const BUDGET_PER_MEGAPIXEL: f32 = 20.0;
 
 /// Reads every code in a still picture.
 pub async fn scan(frame: &Frame, options: &Options) -> Result<Scan> {
-    let maps = Maps::of(frame).await?;
+    let maps = Maps::of(frame, 0).await?;
     frame.lap("barcode localizer");
     let mut policy = Still::new(frame.size(), 1.0);
     let mut search = Search::new(maps, frame.size().as_vec2(), Vec::new(), options, &mut policy);
@@ -44,7 +45,8 @@ pub(super) struct Still {
 impl Still {
     /// For a picture of `size`, trying `effort` times as hard as usual.
     pub fn new(size: UVec2, effort: f32) -> Self {
-        let budget = effort.sqrt() * (BUDGET[0] + BUDGET[1] * size.as_vec2().element_product() / 1e6);
+        let budget =
+            effort.sqrt() * (BASE_BUDGET + BUDGET_PER_MEGAPIXEL * size.as_vec2().element_product() / 1e6);
         Self { worth: effort * WORTH, budget, spent: 0.0, has_read: false }
     }
 }

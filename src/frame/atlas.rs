@@ -1,14 +1,13 @@
-//! Straightens many parts of a frame into one small texture, so that the CPU reads only those.
+//! Copies many parts of a frame into one small texture, so that the CPU reads only those.
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Frame, Plane};
+use super::{Crop, Frame, Plane};
 use crate::geometry::Homography;
-use crate::gpu::{Draw, Format, Image, Pass, Pixels, Result, Topology, shader};
+use crate::gpu::{Draw, Format, Image, Pixels, Result, Topology, shader};
 use crate::sort::Sort;
 
 shader! {
-    Atlas = "lib/atlas" use "lib/luma", "lib/sheet" { source: Image, crops: Image }
     Windows = "lib/window" use "lib/grays", "lib/sheet" { grays: Image, crops: Image }
     Unpack = "lib/unpack" { packed: Image }
 }
@@ -21,40 +20,8 @@ const MAX_SIDE: u32 = 2048;
 const MIN_WIDTH_TEXELS: u32 = 128;
 /// Sheets and their tables come in few sizes, so that the pool serves every frame.
 const MIN_ROWS: u32 = 256;
-const MAX_TAPS: u32 = 256;
-
-/// A part of a frame to straighten.
-#[derive(Clone, Copy, Debug)]
-pub struct Crop {
-    /// From the crop's pixels to the frame's. Outside the frame, its edge pixels repeat.
-    pub to_source: Homography,
-    /// The crop's size, which is held to between 1×1 and 8192×2048.
-    pub size: UVec2,
-    /// How many samples are averaged down each pixel's height: more than one makes a profile.
-    pub taps: u32,
-    /// The pyramid level to sample.
-    pub level: u32,
-}
 
 impl Crop {
-    /// A crop from the coarsest level that has a pixel for each of its own, in its finer direction.
-    pub fn new(to_source: Homography, size: UVec2) -> Self {
-        let middle = size.as_vec2() / 2.0;
-        let step_px =
-            |axis: Vec2| to_source.apply(middle - axis / 2.0).distance(to_source.apply(middle + axis / 2.0));
-        let level = (step_px(Vec2::X).min(step_px(Vec2::Y)) as u32).max(1).ilog2();
-        Self { to_source, size, taps: 1, level }
-    }
-
-    /// Averages `taps` samples down each pixel's height.
-    pub fn averaged(self, taps: u32) -> Self {
-        Self { taps, ..self }
-    }
-
-    pub(super) fn pixels(&self) -> UVec2 {
-        self.size.clamp(UVec2::ONE, UVec2::new(PACKED * MAX_SIDE, MAX_SIDE))
-    }
-
     fn texels(&self) -> UVec2 {
         self.pixels().with_x(self.pixels().x.div_ceil(PACKED))
     }
@@ -85,9 +52,6 @@ impl Window {
     }
 }
 
-/// The pass that fills a sheet, from the sheet's level of a frame and its table of crops.
-type Fill = fn(&Frame, u32, Image) -> Pass;
-
 /// One texture of the atlas: crops of one level, on shelves.
 struct Sheet {
     level: u32,
@@ -111,14 +75,14 @@ impl Sheet {
         fits
     }
 
-    fn draw(&self, frame: &Frame, crops: &[Crop], fill: Fill) -> Image {
+    fn draw(&self, frame: &Frame, crops: &[Crop]) -> Image {
         let to_level = Homography::scale_and_shift(Vec2::splat(0.5f32.powi(self.level as i32)), Vec2::ZERO);
         let describe = |&(index, at): &(usize, UVec2)| {
             let crop = &crops[index];
             let matrix = (to_level * crop.to_source).0;
             [
                 Vec4::from((at.as_vec2(), crop.texels().as_vec2())),
-                matrix.x_axis.extend(crop.taps.clamp(1, MAX_TAPS) as f32),
+                matrix.x_axis.extend(0.0),
                 matrix.y_axis.extend(0.0),
                 matrix.z_axis.extend(0.0),
             ]
@@ -128,7 +92,7 @@ impl Sheet {
         let crops = Image::from_pixels(UVec2::new(4, pooled(count)), Format::Rgba32Float, &table);
         let draw = Draw { topology: Topology::Triangles, vertices: 6 * count, instances: 1, additive: false };
         let size = UVec2::new(self.width, pooled(self.rows));
-        fill(frame, self.level, crops).draw(size, Format::Rgba8, draw)
+        Windows { grays: frame.grays(self.level), crops }.pass().draw(size, Format::Rgba8, draw)
     }
 }
 
@@ -162,56 +126,37 @@ fn cut(sheet: &Pixels, at: UVec2, size: UVec2) -> Plane {
 }
 
 impl Frame {
-    /// Each of `crops` in grey, perspective-correct. The work starts at once: on the CPU if the frame is in
-    /// memory, and else on the GPU, for one round trip.
-    pub fn crops(&self, crops: &[Crop]) -> impl Future<Output = Result<Vec<Plane>>> + use<> {
-        let in_memory = self.luma.get().map(|luma| crops.iter().map(|crop| luma.cut(crop)).collect());
-        let fill: Fill = |frame, level, crops| Atlas { source: frame.level(level), crops }.pass();
-        let planes = in_memory.ok_or_else(|| self.atlas(crops, fill, &[]));
-        async {
-            match planes {
-                Ok(planes) => Ok(planes),
-                Err(read) => Ok(read.await?.0),
-            }
+    /// The frame halved `level` times, at least 2 by 2, in memory. If it is not there, that takes one round trip.
+    pub(crate) async fn overview(&self, level: u32) -> Result<Plane> {
+        let window = Window::covering(Vec2::ZERO, self.size.as_vec2(), level);
+        match self.luma.get() {
+            Some(luma) => Ok(luma.cut(&Crop { level, ..window.0 })),
+            None => Ok(self.windows(&[window], &[]).await?.0.remove(0)),
         }
     }
 
-    /// The same for `windows`, and from the same round trip the given number of top rows of `others`.
+    /// The greys of `windows`, and from the same round trip the given number of top rows of `others`.
     pub(crate) async fn windows(
         &self,
         windows: &[Window],
         others: &[(&Image, u32)],
     ) -> Result<(Vec<Plane>, Vec<Pixels>)> {
-        let crops: Vec<_> = windows.iter().map(|window| window.0).collect();
-        self.atlas(&crops, |frame, level, crops| Windows { grays: frame.grays(level), crops }.pass(), others)
-            .await
-    }
-
-    fn atlas(
-        &self,
-        crops: &[Crop],
-        fill: Fill,
-        others: &[(&Image, u32)],
-    ) -> impl Future<Output = Result<(Vec<Plane>, Vec<Pixels>)>> + use<> {
+        let (gpu, crops): (_, &Vec<_>) = (self.gpu()?, &windows.iter().map(|window| window.0).collect());
         let sheets = pack(crops);
-        let images: Vec<Image> = sheets.iter().map(|sheet| sheet.draw(self, crops, fill)).collect();
+        let images: Vec<Image> = sheets.iter().map(|sheet| sheet.draw(self, crops)).collect();
         if let Some((image, sheet)) = images.iter().zip(&sheets).max_by_key(|(_, sheet)| sheet.rows) {
             let size = UVec2::new((sheet.width * PACKED).min(MAX_SIDE), sheet.rows);
             self.show("atlas", &Unpack { packed: image.clone() }.pass().render(size, Format::R8));
         }
         let reads = images.iter().zip(&sheets).map(|(image, sheet)| (image, sheet.rows));
-        let readback = self
-            .gpu()
-            .and_then(|gpu| gpu.start_read(&reads.chain(others.iter().copied()).collect::<Vec<_>>()));
-        let sizes: Vec<UVec2> = crops.iter().map(Crop::pixels).collect();
-        async move {
-            let (mut planes, mut read) = (Vec::with_capacity(sizes.len()), readback?.finish().await?);
-            for (sheet, pixels) in sheets.iter().zip(read.drain(..sheets.len())) {
-                planes
-                    .extend(sheet.places.iter().map(|&(index, at)| (index, cut(&pixels, at, sizes[index]))));
-            }
-            planes.order_by_key(|(index, _)| *index);
-            Ok((planes.into_iter().map(|(_, plane)| plane).collect(), read))
+        let readback = gpu.start_read(&reads.chain(others.iter().copied()).collect::<Vec<_>>())?;
+        let (mut planes, mut read) = (Vec::with_capacity(crops.len()), readback.finish().await?);
+        for (sheet, pixels) in sheets.iter().zip(read.drain(..sheets.len())) {
+            planes.extend(
+                sheet.places.iter().map(|&(index, at)| (index, cut(&pixels, at, crops[index].pixels()))),
+            );
         }
+        planes.order_by_key(|(index, _)| *index);
+        Ok((planes.into_iter().map(|(_, plane)| plane).collect(), read))
     }
 }

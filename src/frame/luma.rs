@@ -1,6 +1,7 @@
 //! The brightness of a picture in memory.
 
 use bytemuck::cast;
+use glam::UVec2;
 use wide::{i16x8, i32x4, u8x16};
 
 use super::Plane;
@@ -13,27 +14,59 @@ const LIGHT: i64 = 179;
 /// The pixels of RGB that are converted at a time.
 const BLOCK_PX: usize = 32;
 
-impl From<&Picture<'_>> for Plane {
-    /// A transparent picture is laid on white, or on black if what it shows is nearly white.
-    fn from(picture: &Picture) -> Self {
-        let (width, height) = (picture.size().x as usize, picture.size().y as usize);
-        let (mut levels, mut is_opaque) = (vec![0; width * height], true);
-        for (pixels, row) in picture.rows().zip(levels.chunks_mut(width.max(1))) {
-            match picture.layout() {
+/// A picture's brightness, gathered from bands of its rows.
+pub(crate) struct Luma {
+    plane: Plane,
+    rows: usize,
+    /// The alphas, up to the last row that is not opaque.
+    alphas: Vec<u8>,
+}
+
+impl Luma {
+    pub fn new(size: UVec2) -> Self {
+        let (width, height) = (size.x as usize, size.y as usize);
+        Self { plane: Plane { width, height, levels: vec![0; width * height] }, rows: 0, alphas: Vec::new() }
+    }
+
+    /// Takes in the next rows.
+    pub fn push(&mut self, band: &Picture) {
+        let width = self.plane.width;
+        for (pixels, row) in band.rows().zip(self.plane.levels.chunks_mut(width.max(1)).skip(self.rows)) {
+            match band.layout() {
                 Layout::Gray => row.copy_from_slice(pixels),
                 Layout::Rgb => of_rgb(pixels, row),
-                Layout::Rgba => is_opaque &= of_rgba(pixels, row),
+                Layout::Rgba if of_rgba(pixels, row) => {}
+                Layout::Rgba => {
+                    self.alphas.resize(self.rows * width, u8::MAX);
+                    self.alphas.extend(pixels.as_chunks::<4>().0.iter().map(|pixel| pixel[3]));
+                }
             }
+            self.rows += 1;
         }
-        if !is_opaque {
-            let alphas = || picture.rows().flat_map(|row| row.as_chunks::<4>().0).map(|pixel| pixel[3]);
-            let lightness = |(alpha, &level): (u8, &u8)| i64::from(alpha) * (i64::from(level) - LIGHT);
-            let backdrop = if alphas().zip(&levels).map(lightness).sum::<i64>() > 0 { 0 } else { 255 };
-            for (alpha, level) in alphas().zip(&mut levels) {
+    }
+
+    /// A transparent picture is laid on white, or on black if what it shows is nearly white.
+    pub fn finish(self) -> Plane {
+        let Self { mut plane, mut alphas, .. } = self;
+        if !alphas.is_empty() {
+            alphas.resize(plane.levels.len(), u8::MAX);
+            let lightness = |(&alpha, &level): (&u8, &u8)| i64::from(alpha) * (i64::from(level) - LIGHT);
+            let backdrop =
+                if alphas.iter().zip(&plane.levels).map(lightness).sum::<i64>() > 0 { 0 } else { 255 };
+            for (alpha, level) in alphas.into_iter().zip(&mut plane.levels) {
                 *level = ((u32::from(*level) * u32::from(alpha) + backdrop * u32::from(!alpha)) / 255) as u8;
             }
         }
-        Self { width, height, levels }
+        plane
+    }
+}
+
+impl From<&Picture<'_>> for Plane {
+    /// A transparent picture is laid on white, or on black if what it shows is nearly white.
+    fn from(picture: &Picture) -> Self {
+        let mut luma = Luma::new(picture.size());
+        luma.push(picture);
+        luma.finish()
     }
 }
 
@@ -103,5 +136,14 @@ mod tests {
     fn dark_ink_is_laid_on_white_and_light_ink_on_black() {
         assert_eq!(levels(Layout::Rgba, &[0, 0, 0, 51]), [204; 37]);
         assert_eq!(levels(Layout::Rgba, &[255, 255, 255, 51]), [51; 37]);
+    }
+
+    #[test]
+    fn all_bands_of_a_picture_are_laid_on_one_backdrop() {
+        let mut luma = Luma::new(UVec2::new(1, 3));
+        for pixel in [[255, 255, 255, 255], [0, 0, 0, 0], [255, 255, 255, 255]] {
+            luma.push(&Picture::new(1, 1, Layout::Rgba, &pixel).unwrap());
+        }
+        assert_eq!(luma.finish().levels, [255, 0, 255]);
     }
 }

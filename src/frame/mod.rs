@@ -1,6 +1,7 @@
 //! One picture, with the pyramid and the crops that every job shares.
 
 mod atlas;
+mod crop;
 #[cfg(target_family = "wasm")]
 mod flatten;
 mod grays;
@@ -14,13 +15,15 @@ use glam::UVec2;
 use serde::Serialize;
 use web_time::Instant;
 
-pub use self::atlas::Crop;
 pub(crate) use self::atlas::Window;
+pub(crate) use self::crop::Crop;
 #[cfg(target_family = "wasm")]
 pub(crate) use self::flatten::flatten;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::luma::Luma;
 pub use self::plane::Plane;
 pub(crate) use self::pyramid::Pyramid;
-use crate::gpu::{Error, Format, Gpu, Image, Result, lock, shader};
+use crate::gpu::{Error, Format, Gpu, HAS_BACKEND, Image, Result, lock, shader};
 
 shader! {
     Halve = "lib/halve" { source: Image }
@@ -93,7 +96,7 @@ impl Frame {
 
     /// The device that runs passes over the frame.
     pub fn gpu(&self) -> Result<&Gpu> {
-        self.gpu.as_ref().ok_or(Error::Unsupported("this job needs a GPU"))
+        self.gpu.as_ref().filter(|_| HAS_BACKEND).ok_or(Error::Unsupported("this job needs a GPU"))
     }
 
     /// Width and height in pixels.

@@ -27,7 +27,7 @@ impl Pyramid {
         self.halves.get(above as usize)?.get_or_init(|| self.level(above)?.halved()).as_ref()
     }
 
-    /// The pixels of `crop`, as the atlas would draw them.
+    /// The pixels of `crop`.
     pub fn cut(&self, crop: &Crop) -> Plane {
         let is_usable = |plane: &&Plane| plane.size().min_element() >= 2;
         let coarsest =
@@ -81,4 +81,43 @@ fn sample_row(source: &Plane, start: Vec3, across: Vec3, down: Vec3, taps: u32, 
     let (fours, rest) = row.as_chunks_mut();
     fours.fill_with(&mut next_four);
     rest.copy_from_slice(&next_four()[..rest.len()]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Homography, Quad};
+
+    fn cut(
+        side: usize,
+        level: fn(usize, usize) -> usize,
+        quad: &Quad,
+        size: UVec2,
+        taps: u32,
+    ) -> (Crop, Plane) {
+        let levels = (0..side * side).map(|i| level(i % side, i / side) as u8).collect();
+        let crop = Crop::new(Homography::from_rectangle(size.as_vec2(), quad).unwrap(), size).averaged(taps);
+        (crop, Pyramid::new(Plane { width: side, height: side, levels }).cut(&crop))
+    }
+
+    #[test]
+    fn crops_of_any_size_and_level_follow_the_perspective() {
+        let quad = Quad([(20.0, 10.0), (110.0, 30.0), (90.0, 100.0), (12.0, 115.0)].map(Vec2::from));
+        for size in [(9, 9), (37, 41), (2100, 3), (301, 1500)].map(UVec2::from) {
+            let (crop, plane) = cut(128, |x, y| x + y / 2, &quad, size, 1);
+            assert_eq!(plane.size(), size);
+            for (i, &level) in plane.levels.iter().enumerate() {
+                let centre = Vec2::new((i % plane.width) as f32, (i / plane.width) as f32) + 0.5;
+                let at = crop.to_source.apply(centre) - 0.5;
+                assert!((f32::from(level) - at.x - at.y / 2.0).abs() < 2.0, "{size} pixel {i}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_profile_is_the_mean_down_each_column() {
+        let whole = Quad::rectangle(Vec2::ZERO, Vec2::splat(8.0));
+        let (_, profile) = cut(8, |x, y| if y < 2 { 200 } else { 4 * x }, &whole, UVec2::new(8, 1), 8);
+        assert_eq!(profile.levels, [50, 53, 56, 59, 62, 65, 68, 71]);
+    }
 }

@@ -80,18 +80,20 @@ impl External {
     }
 
     /// The RGBA bytes in bands of whole rows.
-    pub(crate) fn bands(&self) -> impl Iterator<Item = Result<Vec<u8>>> {
+    pub(crate) fn bands(&self) -> impl Iterator<Item = Result<Uint8Array>> {
         let UVec2 { x: width, y: height } = self.size();
         let rows = BAND_PIXELS.div_ceil(width.max(1));
         (0..height).step_by(rows as usize).map(move |top| self.rows(top, rows.min(height - top)))
     }
 
-    fn rows(&self, top: u32, count: u32) -> Result<Vec<u8>> {
+    fn rows(&self, top: u32, count: u32) -> Result<Uint8Array> {
+        // Not by `data()`, which would copy every row into a memory that never shrinks.
+        let bytes = |pixels: &ImageData| {
+            Reflect::get(pixels, &"data".into()).map(Uint8Array::unchecked_from_js).map_err(refused)
+        };
         if let Self::Pixels(pixels) = self {
-            // Not by `data()`, which would copy every row into a memory that never shrinks.
-            let bytes: Uint8Array = Reflect::get(pixels, &"data".into()).map_err(refused)?.unchecked_into();
             let row_bytes = 4 * pixels.width();
-            return Ok(bytes.subarray(top * row_bytes, (top + count) * row_bytes).to_vec());
+            return Ok(bytes(pixels)?.subarray(top * row_bytes, (top + count) * row_bytes));
         }
         let read = |width: u32| {
             let options = Object::new();
@@ -102,7 +104,7 @@ impl External {
             context.draw_image_with_image_bitmap(self.drawable(), 0.0, -f64::from(top))?;
             context.get_image_data(0.0, 0.0, width.into(), count.into())
         };
-        Ok(read(self.size().x).map_err(refused)?.data().0)
+        bytes(&read(self.size().x).map_err(refused)?)
     }
 }
 
@@ -193,7 +195,7 @@ impl Gpu {
             && in_wgpu(|| context.get_error()) != 0
         {
             drop(texture);
-            let bytes = picture.bands().collect::<Result<Vec<_>>>()?.concat();
+            let bytes = picture.bands().map(|band| Ok(band?.to_vec())).collect::<Result<Vec<_>>>()?.concat();
             return self.upload(&Picture::new(size.x, size.y, Layout::Rgba, &bytes)?);
         }
         Ok(Image::new(size, Format::Rgba8, State::Resident(texture)))

@@ -53,3 +53,8 @@ pub use wgpu;
 pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
+
+/// Whether this build can open a GPU at all. Testing it lets the compiler leave all GPU code out of one that cannot.
+#[cfg(feature = "vision")]
+pub(crate) const HAS_BACKEND: bool =
+    cfg!(any(not(target_family = "wasm"), feature = "webgpu", feature = "webgl2"));

@@ -27,7 +27,7 @@ pub use self::route::Route;
 pub use self::source::Source;
 pub use self::tiles::Part;
 use self::video::{Step, Video};
-use crate::gpu::{self, Backend, Gpu, lock, metered};
+use crate::gpu::{self, Backend, Gpu, HAS_BACKEND, lock, metered};
 
 /// In a smaller still, the CPU has located the barcodes before the GPU's answer would be back.
 const MIN_GPU_PIXELS: u32 = 2_000_000;
@@ -81,7 +81,7 @@ impl Lens {
 
     /// The lens's device, if it has one.
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.gpu.as_ref()
+        self.gpu.as_ref().filter(|_| HAS_BACKEND)
     }
 
     /// What does the work.
@@ -105,7 +105,7 @@ impl Lens {
     /// The routes that `source` can take, the likely fastest first. Never empty.
     fn routes(&self, source: &impl Source, options: &Options) -> Vec<Route> {
         // Only shader passes leave images to inspect.
-        let is_open = |route: &&Route| self.gpu.is_some() && !(options.inspect && **route == Route::Cpu);
+        let is_open = |route: &&Route| self.gpu().is_some() && !(options.inspect && **route == Route::Cpu);
         let routes: Vec<Route> = source.routes().iter().filter(is_open).copied().collect();
         if routes.is_empty() { vec![Route::Cpu] } else { routes }
     }
@@ -133,7 +133,7 @@ impl Lens {
         for (index, &part) in parts.iter().enumerate() {
             let frame = route.frame(self.gpu(), source, part).await?;
             let frame = if options.inspect { frame.inspected() } else { frame };
-            let is_reduced = level > 0 && self.jobs.any(options, |needs| needs.gpu);
+            let is_reduced = HAS_BACKEND && level > 0 && self.jobs.any(options, |needs| needs.gpu);
             let reduced = is_reduced.then(|| frame.reduced(level));
             let coarse = match &reduced {
                 Some(reduced) => (reduced, Part { shrink: part.shrink << level, ..part }),

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Bounds;
-use crate::frame::{Crop, Frame, Plane};
-use crate::geometry::{Homography, Quad};
+use crate::frame::{Frame, Plane};
+use crate::geometry::Quad;
 use crate::gpu::Result;
 
 /// A quarter of 1080p: motion to a third of a frame pixel, for 130 KB of readback.
@@ -31,21 +31,14 @@ pub struct Thumbnail {
 pub(super) struct Appearance([f32; APPEARANCE_SIDE * APPEARANCE_SIDE]);
 
 impl Thumbnail {
-    /// Starts reading the thumbnail of `frame`, which lies at `origin` in the video, and each of whose
-    /// pixels stands for `shrink` of the video's.
-    pub fn of(frame: &Frame, origin: Vec2, shrink: u32) -> impl Future<Output = Result<Self>> + use<> {
+    /// The thumbnail of `frame`, which lies at `origin` in the video, and each of whose pixels stands for `shrink`
+    /// of the video's.
+    pub async fn of(frame: &Frame, origin: Vec2, shrink: u32) -> Result<Self> {
         let size = frame.size();
         let scale = size.max_element().div_ceil(MAX_SIDE).next_power_of_two();
-        let to_source = Homography::scale_and_shift(Vec2::splat(scale as f32), Vec2::ZERO);
-        let finest = frame.crops(&[Crop { to_source, size: size / scale, taps: 1, level: scale.ilog2() }]);
-        async move {
-            let mut levels = finest.await?;
-            while let Some(half) = levels.last().and_then(halve) {
-                levels.push(half);
-            }
-            let bounds = Bounds { min: origin, max: origin + (size * shrink).as_vec2() };
-            Ok(Self { levels, scale: (scale * shrink) as f32, bounds })
-        }
+        let levels = std::iter::successors(Some(frame.overview(scale.ilog2()).await?), halve).collect();
+        let bounds = Bounds { min: origin, max: origin + (size * shrink).as_vec2() };
+        Ok(Self { levels, scale: (scale * shrink) as f32, bounds })
     }
 
     /// Frame pixels to a pixel of `level`.

@@ -8,8 +8,8 @@ use web_sys::ImageData;
 
 use super::frames::FrameReader;
 use super::options::parse;
-use super::picture::{Held, Picture};
-use crate::frame::Plane;
+use super::picture::{Held, Picture, push_bytes};
+use crate::frame::{Luma, Plane};
 use crate::gpu::{self, Gpu, Image, Layout};
 use crate::lens::{Area, Part, Route, Source};
 
@@ -31,7 +31,7 @@ extern "C" {
 enum Kind {
     Held(Held),
     Frame(FrameReader),
-    Bytes(UVec2, Vec<u8>),
+    Bytes(UVec2, Uint8Array),
 }
 
 pub(super) struct Input {
@@ -42,7 +42,7 @@ pub(super) struct Input {
 impl Input {
     pub fn new(picture: AnyPicture, opaque: bool, area: &Ts<Area>) -> Result<Self, JsValue> {
         let kind = match picture.data().filter(|_| !picture.is_instance_of::<ImageData>()) {
-            Some(bytes) => Kind::Bytes(UVec2::new(picture.width(), picture.height()), bytes.to_vec()),
+            Some(bytes) => Kind::Bytes(UVec2::new(picture.width(), picture.height()), bytes),
             None if Reflect::has(&picture, &"isCopyable".into())? => Kind::Frame(picture.unchecked_into()),
             None => Kind::Held(Held { picture: picture.unchecked_into::<Picture>().into(), opaque }),
         };
@@ -76,12 +76,17 @@ impl Source for Input {
             Kind::Held(held) => held.luma(part).await,
             Kind::Frame(frame) => frame.luma(part).await,
             Kind::Bytes(size, bytes) => {
-                let layout = match bytes.len() / size.element_product() as usize {
+                let layout = match bytes.length() / size.element_product() {
                     1 => Layout::Gray,
                     3 => Layout::Rgb,
                     _ => Layout::Rgba,
                 };
-                gpu::Picture::new(size.x, size.y, layout, bytes)?.luma(part).await
+                if part != Part::whole(*size) {
+                    return gpu::Picture::new(size.x, size.y, layout, &bytes.to_vec())?.luma(part).await;
+                }
+                let mut luma = Luma::new(*size);
+                push_bytes(&mut luma, bytes, size.x, layout)?;
+                Ok(luma.finish())
             }
         }
     }

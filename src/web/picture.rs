@@ -1,11 +1,12 @@
 //! Pictures that the browser holds, as a lens's [`Source`].
 
 use glam::UVec2;
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ImageBitmap, ImageBitmapOptions, PremultiplyAlpha, ResizeQuality, WorkerGlobalScope};
 
-use crate::frame::{Plane, flatten};
+use crate::frame::{Luma, Plane, flatten};
 use crate::gpu::{self, External, Gpu, Image, Layout, refused};
 use crate::lens::{Part, Route, Source, check_size};
 
@@ -34,6 +35,19 @@ pub fn check_dimensions(width: u32, height: u32) -> Result<(), JsValue> {
 #[wasm_bindgen(js_name = checkHeader)]
 pub fn check_header(head: &[u8]) -> Result<(), JsValue> {
     imagesize::blob_size(head).map_or(Ok(()), |size| check_dimensions(size.width as u32, size.height as u32))
+}
+
+/// Gives `luma` the rows in `bytes`. They cross into the module's memory a few at a time: that stays in the
+/// processor's cache, and the memory, which never shrinks, does not grow by the picture's size.
+pub(super) fn push_bytes(luma: &mut Luma, bytes: &Uint8Array, width: u32, layout: Layout) -> gpu::Result<()> {
+    const BAND_BYTES: u32 = 1 << 17;
+    let row_bytes = (width * layout.bytes() as u32).max(1);
+    let band_bytes = BAND_BYTES.next_multiple_of(row_bytes);
+    for start in (0..bytes.length()).step_by(band_bytes as usize) {
+        let band = bytes.subarray(start, start + band_bytes).to_vec();
+        luma.push(&gpu::Picture::new(width, band.len() as u32 / row_bytes, layout, &band)?);
+    }
+    Ok(())
 }
 
 /// A browser's picture, and what only the page knows about it.
@@ -98,14 +112,11 @@ impl Source for Held {
 
     async fn luma(&self, part: Part) -> gpu::Result<Plane> {
         self.with_part(part, |picture| {
-            let UVec2 { x: width, y: height } = picture.size();
-            let mut levels = Vec::with_capacity((width * height) as usize);
+            let (mut luma, width) = (Luma::new(picture.size()), picture.size().x);
             for rgba in picture.bands() {
-                let rgba = rgba?;
-                let rows = rgba.len() as u32 / (4 * width);
-                levels.extend(Plane::from(&gpu::Picture::new(width, rows, Layout::Rgba, &rgba)?).levels);
+                push_bytes(&mut luma, &rgba?, width, Layout::Rgba)?;
             }
-            Ok(Plane { width: width as usize, height: height as usize, levels })
+            Ok(luma.finish())
         })
         .await
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shaderlens::barcodes::{Barcode, Options, Stream};
+use shaderlens::barcodes::{Allowance, Barcode, Options, Stream};
 use shaderlens::block_on;
 use shaderlens::frame::Frame;
 use shaderlens::geometry::Quad;
@@ -16,15 +16,20 @@ use crate::{Set, draw, lens, scan};
 const AMPLE: Duration = Duration::from_secs(3600);
 
 /// Each frame's reads, with `known` standing for the tracker.
-fn play(film: &Set, known: impl Fn(usize) -> Vec<Quad>, retry_budget: Duration) -> Vec<Vec<Barcode>> {
+fn play(film: &Set, known: impl Fn(usize) -> Vec<Quad>, budget: Duration) -> Vec<Vec<Barcode>> {
     let stream = Stream::default();
     let scan_frame = |(index, (path, _))| {
         let image = image::open(path).unwrap().into_luma8();
         let picture = Picture::new(image.width(), image.height(), Layout::Gray, &image).unwrap();
         let frame = Frame::new(gpu(), gpu().upload(&picture).unwrap());
-        block_on(stream.scan(&frame, &Options::default(), async { known(index) }, retry_budget))
-            .unwrap()
-            .barcodes
+        block_on(stream.scan(
+            &frame,
+            &Options::default(),
+            async { known(index) },
+            Allowance { budget, finest_scale: 0 },
+        ))
+        .unwrap()
+        .barcodes
     };
     film.iter().map(|(path, truth)| (path, truth)).enumerate().map(scan_frame).collect()
 }

@@ -4,5 +4,4 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod atlas;
 mod engine;

@@ -10,8 +10,10 @@ use crate::barcodes::results::{Region, RegionKind};
 use crate::geometry::Quad;
 use crate::sort::Sort;
 
-/// A peak starts a blob from a probability of 12% on. In a picture that has none such, those near its best do.
-const MIN_PEAK: [i8; 2] = [-6 * ONE, -2 * ONE];
+/// A peak starts a blob from a probability of 12% on. In a picture that has none such, those near its best do,
+/// down to 0.25%.
+const MIN_PEAK: i8 = -2 * ONE;
+const MIN_BEST_PEAK: i8 = -6 * ONE;
 /// A tight blob ends at even odds, or this far under its peak if that is lower.
 const DEPTH: i8 = ONE + ONE / 2;
 /// A loose blob takes in the cells of either kind from a probability of 18% on. It is offered if its peak is
@@ -29,7 +31,7 @@ pub fn find(map: &mut Map, kind: RegionKind, within: Option<&Quad>, best: i8) ->
     let direction =
         |map: &Map, index: usize| Vec2::new(map.cells[index][1][0].into(), map.cells[index][1][1].into());
     let (mut blobs, mut likely, earlier) = (Vec::new(), Vec::new(), map.last_mark);
-    for peak in peaks(map, kind, within, best.saturating_sub(DEPTH).clamp(MIN_PEAK[0], MIN_PEAK[1])) {
+    for peak in peaks(map, kind, within, best.saturating_sub(DEPTH).clamp(MIN_BEST_PEAK, MIN_PEAK)) {
         if map.marks[peak] > earlier {
             continue;
         }

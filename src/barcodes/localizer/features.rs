@@ -95,7 +95,7 @@ impl Features {
         let layout = Layout { width: plane.width.div_ceil(CELL_PX), height: plane.height.div_ceil(CELL_PX) };
         let Layout { width, height } = layout;
         let mut texels = vec![Texel::default(); 2 * layout.len()];
-        let mut marks = vec![map::Cell::default(); width * height];
+        let mut map_cells = vec![map::Cell::default(); width * height];
         let (own, windowed) = texels.split_at_mut(layout.len());
         let (mut window, mut saliency) =
             (Filter::<Sums>::new(WINDOW, width), Filter::<Vec4>::new(BOX, width));
@@ -113,11 +113,12 @@ impl Features {
             }
             let maps = saliency.next_row();
             if (1..=height).contains(&y) {
-                let row = marks[(y - 1) * width..].iter_mut().zip(&cells[(y - 1) % 3]);
-                for ((sums, maps), (mark, cell)) in window.middle_row().zip(maps).zip(row) {
+                let row = map_cells[(y - 1) * width..].iter_mut().zip(&cells[(y - 1) % 3]);
+                for ((sums, maps), (map_cell, cell)) in window.middle_row().zip(maps).zip(row) {
                     *maps = ando(sums);
                     let bytes = |values, bits| signed_bytes(texel(values, values), bits);
-                    *mark = [bytes(cell.moments.yyyy(), LOGIT_BITS), bytes(sums.harmonics, DIRECTION_BITS)];
+                    *map_cell =
+                        [bytes(cell.moments.yyyy(), LOGIT_BITS), bytes(sums.harmonics, DIRECTION_BITS)];
                 }
             }
             if let Some(y) = y.checked_sub(2) {
@@ -127,7 +128,7 @@ impl Features {
                 }
             }
         }
-        Self { layout, texels, cells: marks }
+        Self { layout, texels, cells: map_cells }
     }
 }
 

@@ -12,6 +12,8 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use glam::UVec2;
 
 pub(super) use self::blob::{Blob, Extent};
@@ -33,19 +35,21 @@ const MIN_CELLS: UVec2 = UVec2::new(6, 2);
 pub(super) struct Maps(Vec<Map>);
 
 impl Maps {
-    /// From fragment passes and one round trip, or from their twin if the frame prefers the CPU.
-    pub async fn of(frame: &Frame) -> Result<Self> {
-        let gpu = frame.gpu().ok();
-        if let Some(gpu) = gpu.filter(|_| !frame.prefers_cpu()) {
-            return Ok(Self(passes::read(gpu, frame, scales(frame.size())).await?));
+    /// From fragment passes and one round trip, or from their twin if the frame prefers the CPU. They start at
+    /// the picture halved `finest` times, or at the coarsest scale that it has.
+    pub async fn of(frame: &Frame, finest: u32) -> Result<Self> {
+        let scales = scales(frame.size(), finest);
+        if let Some(gpu) = frame.gpu().ok().filter(|_| !frame.prefers_cpu()) {
+            return Ok(Self(passes::read(gpu, frame, scales).await?));
         }
-        if gpu.is_some() && frame.is_inspected() {
-            passes::record(frame, scales(frame.size()));
-        }
-        Ok(Self::on_cpu(frame.pyramid().await?))
+        Ok(Self::of_scales(frame.pyramid().await?, scales))
     }
 
     pub fn on_cpu(pyramid: &Pyramid) -> Self {
+        Self::of_scales(pyramid, scales(pyramid.size(), 0))
+    }
+
+    fn of_scales(pyramid: &Pyramid, scales: Range<u32>) -> Self {
         let map = |scale| {
             let Features { layout, texels, mut cells } = Features::of(pyramid.level(scale)?);
             let outputs = network::run(texels, layout);
@@ -56,18 +60,18 @@ impl Maps {
             }
             Some(Map::new(scale, cells.chunks(layout.width), layout.width))
         };
-        Self((0..scales(pyramid.size())).map_while(map).collect())
+        Self(scales.map_while(map).collect())
     }
 
     /// Every scale's blobs of one kind. They overlap.
     pub fn blobs(&mut self, kind: RegionKind) -> Vec<Blob> {
         let best = self.0.iter().map(Map::best_logit).fold(i8::MIN, i8::max);
-        (0..self.0.len()).flat_map(|scale| self.find(scale, kind, None, best)).collect()
+        (0..self.0.len()).flat_map(|index| self.find(index, kind, None, best)).collect()
     }
 
     /// The blobs in what is left of `blob`.
     pub fn remains_of(&mut self, blob: &Blob) -> Vec<Blob> {
-        self.find(blob.scale as usize, blob.region.kind, Some(&blob.region.corners), i8::MAX)
+        self.find(self.index_of(blob), blob.region.kind, Some(&blob.region.corners), i8::MAX)
     }
 
     /// The places around a `code` that was read in `blob`, for others of its size, where the map shows any.
@@ -75,7 +79,9 @@ impl Maps {
     pub fn beside(&self, code: &Quad, blob: &Blob) -> Vec<Blob> {
         /// The usual gap, in modules.
         const GAP: f32 = 3.0;
-        let (map, [origin, right, _, below]) = (&self.0[blob.scale as usize], code.0);
+        /// The map shows something from a mean probability of 27% on.
+        const MIN_LOGIT: f32 = -1.0;
+        let (map, [origin, right, _, below]) = (&self.0[self.index_of(blob)], code.0);
         let [across, down] = [right, below]
             .map(|end| end - origin)
             .map(|side| side + side.normalize_or_zero() * GAP * blob.region.module_px);
@@ -83,16 +89,20 @@ impl Maps {
             let corners = code.map(|corner| corner + shift);
             let is_inside = |&index: &usize| corners.contains(map.centre(index) * map.cell_px());
             let cells: Vec<usize> = map.under(Some(&corners)).filter(is_inside).collect();
-            let found =
-                blob::describe(map, &cells, blob.region.kind, 1).filter(|found| found.mean_logit > -1.0)?;
+            let found = blob::describe(map, &cells, blob.region.kind, 1)
+                .filter(|found| found.mean_logit > MIN_LOGIT)?;
             Some(Blob { region: Region { corners, ..found.region }, ..found })
         };
         [across, -across, down, -down].into_iter().filter_map(shifted).collect()
     }
 
-    fn find(&mut self, scale: usize, kind: RegionKind, within: Option<&Quad>, best: i8) -> Vec<Blob> {
-        let mut blobs = blobs::find(&mut self.0[scale], kind, within, best);
-        if let Some(coarser) = self.0.get(scale + 1) {
+    fn index_of(&self, blob: &Blob) -> usize {
+        (blob.scale - self.0[0].scale) as usize
+    }
+
+    fn find(&mut self, index: usize, kind: RegionKind, within: Option<&Quad>, best: i8) -> Vec<Blob> {
+        let mut blobs = blobs::find(&mut self.0[index], kind, within, best);
+        if let Some(coarser) = self.0.get(index + 1) {
             blobs
                 .iter_mut()
                 .for_each(|blob| blob.coarser_logit = coarser.logit_at(blob.region.corners.center()));
@@ -106,11 +116,12 @@ impl Maps {
     }
 }
 
-/// How many scales a picture of `size` is searched at.
-fn scales(size: UVec2) -> u32 {
+/// The scales that a picture of `size` is searched at.
+fn scales(size: UVec2, finest: u32) -> Range<u32> {
     let has_room = |scale: &u32| {
         let cells = size.map(|side| side.div_ceil((CELL_PX as u32) << scale));
         cells.max_element() >= MIN_CELLS.x && cells.min_element() >= MIN_CELLS.y
     };
-    1 + (1..MAX_SCALES).take_while(has_room).count() as u32
+    let coarsest = (1..MAX_SCALES).take_while(has_room).count() as u32;
+    finest.min(coarsest)..coarsest + 1
 }

@@ -1,5 +1,7 @@
 //! The localizer as fragment passes: one for each scale, and seven for all of them.
 
+use std::ops::Range;
+
 use glam::{UVec2, Vec4};
 
 use super::map::{Cell, Map};
@@ -37,26 +39,26 @@ const STAGES: [&str; 4] =
 const BORDER: u32 = BORDER_CELLS as u32;
 
 /// Where one scale's cells lie on the sheet.
-pub struct Place {
+struct Place {
     origin: UVec2,
     size: UVec2,
 }
 
-/// Runs the passes over the finest `scales`, and reads all their maps in one round trip.
-pub async fn read(gpu: &Gpu, frame: &Frame, scales: u32) -> Result<Vec<Map>> {
-    let (outputs, places) = record(frame, scales);
+/// Runs the passes over `scales`, and reads all their maps in one round trip.
+pub async fn read(gpu: &Gpu, frame: &Frame, scales: Range<u32>) -> Result<Vec<Map>> {
+    let (outputs, places) = record(frame, scales.clone());
     let sheet = gpu.read(&outputs).await?;
     let cells: &[Cell] = sheet.texels();
     let map = |(scale, Place { origin, size })| {
         let rows = cells.chunks(sheet.size.x as usize / 2).skip(origin.y as usize).take(size.y as usize);
         Map::new(scale, rows.map(|row| &row[origin.x as usize..][..size.x as usize]), size.x as usize)
     };
-    Ok((0..).zip(places).map(map).collect())
+    Ok(scales.zip(places).map(map).collect())
 }
 
 /// An image with two texels for each [`Cell`] of each scale, and the scales' places. The inspector is offered
 /// each stage.
-pub fn record(frame: &Frame, scales: u32) -> (Image, Vec<Place>) {
+fn record(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
     let (cells, places) = cells_on_one_sheet(frame, scales);
     let (size, format) = (cells.size(), Format::Rgba32Uint);
     let maps = Ando { cells: cells.clone() }.pass().render(size, format);
@@ -84,14 +86,14 @@ pub fn record(frame: &Frame, scales: u32) -> (Image, Vec<Place>) {
 
 /// Lays the scales side by side, each inside its border, so that the later passes and the readback run once:
 /// the finest on the left, the others in a column beside it.
-fn cells_on_one_sheet(frame: &Frame, scales: u32) -> (Image, Vec<Place>) {
+fn cells_on_one_sheet(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
     let (mut parts, mut places, mut origin) = (Vec::new(), Vec::new(), UVec2::ZERO);
-    for scale in 0..scales {
+    for scale in scales {
         let size = frame.size().map(|side| side.div_ceil((CELL_PX as u32) << scale));
         let cells = Structure { grays: frame.grays(scale), border: BORDER as i32 }.pass();
         places.push(Place { origin: origin + BORDER, size });
         parts.push((cells.render(size + 2 * BORDER, Format::Rgba32Uint), origin));
-        origin += (size + 2 * BORDER) * if scale == 0 { UVec2::X } else { UVec2::Y };
+        origin += (size + 2 * BORDER) * if places.len() == 1 { UVec2::X } else { UVec2::Y };
     }
     (Image::collage(Format::Rgba32Uint, parts), places)
 }

@@ -10,7 +10,7 @@ fn the_shaders_and_the_cpu_make_the_same_maps() {
     let photo = image::open("www/page/assets/sample.jpg").unwrap().crop_imm(3, 5, 701, 603).into_luma8();
     let plane = Plane { width: 701, height: 603, levels: photo.into_raw() };
     let gpu = crate::block_on(Gpu::new()).unwrap();
-    let maps = |gpu| crate::block_on(Maps::of(&Frame::of_luma(gpu, plane.clone()))).unwrap().0;
+    let maps = |gpu| crate::block_on(Maps::of(&Frame::of_luma(gpu, plane.clone()), 0)).unwrap().0;
     let (shaded, twin) = (maps(Some(&gpu)), maps(None));
     assert_eq!((shaded.len(), twin.len()), (5, 5));
     for (shaded, twin) in shaded.iter().zip(&twin) {

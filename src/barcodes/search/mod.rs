@@ -23,8 +23,9 @@ use crate::frame::Pyramid;
 use crate::geometry::Quad;
 use crate::sort::Sort;
 
-/// A candidate is outlined afresh once new codes cover this share of it, and is one of them from the second.
+/// A candidate is outlined afresh once new codes cover this share of it.
 const CHANGED_SHARE: f32 = 0.15;
+/// It counts as read once codes cover this share.
 const READ_SHARE: f32 = 0.5;
 /// A reader's outline may lead to another this often.
 const MOST_OUTLINES: u8 = 2;
@@ -56,28 +57,29 @@ struct Attempt {
 }
 
 /// The state of one picture's search.
-pub(super) struct Search<'a, P> {
+pub(super) struct Search<'a> {
     options: &'a Options,
-    policy: &'a mut P,
+    policy: &'a mut dyn Policy,
     size: Vec2,
     maps: Maps,
     candidates: Vec<Candidate>,
     queue: Queue<Attempt>,
     attempts: usize,
+    best_chance: f32,
     failures: Vec<(Quad, Method)>,
     codes: Codes,
     /// Reads with too little evidence to stand alone.
     tentative: Vec<Barcode>,
 }
 
-impl<'a, P: Policy> Search<'a, P> {
+impl<'a> Search<'a> {
     /// Queues a first attempt on each blob of `maps` outside the `known` codes.
     pub fn new(
         mut maps: Maps,
         size: Vec2,
         known: Vec<Quad>,
         options: &'a Options,
-        policy: &'a mut P,
+        policy: &'a mut dyn Policy,
     ) -> Self {
         known.iter().for_each(|code| maps.erase(code));
         let (candidates, failures, queue, codes) = (Vec::new(), Vec::new(), Queue::new(), Codes::new(known));
@@ -89,6 +91,7 @@ impl<'a, P: Policy> Search<'a, P> {
             candidates,
             queue,
             attempts: 0,
+            best_chance: 0.0,
             failures,
             codes,
             tentative: Vec::new(),
@@ -105,6 +108,20 @@ impl<'a, P: Policy> Search<'a, P> {
         search
     }
 
+    /// The whole search of a picture in memory, on the CPU.
+    pub fn through(pyramid: &Pyramid, options: &'a Options, policy: &'a mut dyn Policy) -> Self {
+        let mut search =
+            Self::new(Maps::on_cpu(pyramid), pyramid.size().as_vec2(), Vec::new(), options, policy);
+        search.run(pyramid);
+        search
+    }
+
+    /// The probability that the picture shows a code that can be read: 1 if one was, and otherwise the best chance
+    /// of any attempt.
+    pub fn promise(&self) -> f32 {
+        if self.has_codes() { 1.0 } else { self.best_chance }
+    }
+
     /// Whether no attempt is worth making, so that the picture's pixels are not needed.
     pub fn is_over(&self) -> bool {
         self.queue.is_empty()
@@ -118,7 +135,9 @@ impl<'a, P: Policy> Search<'a, P> {
     /// Makes attempts while they are worth their cost.
     pub fn run(&mut self, pyramid: &Pyramid) {
         let mut strips = linear::Strips::default();
-        while let Some((attempt, queued)) = self.queue.pop() {
+        while self.policy.affords(1.0)
+            && let Some((attempt, queued)) = self.queue.pop()
+        {
             if !self.is_open(attempt.candidate) {
                 continue;
             }
@@ -126,7 +145,11 @@ impl<'a, P: Policy> Search<'a, P> {
             let (features, priority) = self.rank(&attempt);
             if priority < queued {
                 self.enqueue(attempt, priority);
-            } else if self.policy.affords(features.chance(attempt.method)) {
+                continue;
+            }
+            let chance = features.chance(attempt.method);
+            self.best_chance = self.best_chance.max(chance);
+            if self.policy.affords(chance) {
                 self.make(attempt, &features, pyramid, &mut strips);
             }
         }

@@ -5,11 +5,12 @@ use crate::barcodes::attempt::Method;
 use crate::barcodes::results::Region;
 
 /// How much a search may try. The unit of cost is that of [`Features::cost`].
-pub trait Policy {
+pub trait Policy: Send {
     /// The cost that a read is worth at `region`: an attempt is made if it costs less than its chance of that.
     fn worth(&self, region: &Region, method: Method) -> f32;
 
-    /// Whether there is budget left for an attempt.
+    /// Whether there is budget left for an attempt of this `chance`. It is asked just before the attempt, so a policy
+    /// that counts time starts its clock here.
     fn affords(&mut self, chance: f32) -> bool;
 
     /// Takes note of an attempt that was made.

@@ -33,7 +33,7 @@ pub struct History {
     /// The attempts that failed there, by the same method and by any.
     pub own_failures: f32,
     pub failures: f32,
-    /// In the whole picture, the attempts that failed and the codes that were read. Where much has failed, print
+    /// In the whole picture, the attempts that failed and the codes that are known. Where much has failed, print
     /// abounds.
     pub failures_anywhere: usize,
     pub reads: usize,

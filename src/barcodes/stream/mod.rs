@@ -29,9 +29,11 @@ const FADING: f32 = 0.9;
 const FORGOTTEN: f32 = 0.1;
 /// Attempts with this chance are made even when the budget is spent.
 const LIKELY: f32 = 0.5;
-/// Budget that was not used is kept for so many frames, for when a hard code comes into view. An overrun is
-/// paid back over as many at most, since a longer one was a stall, such as a hidden tab.
-const SAVED_FRAMES: f32 = 8.0;
+/// So much unused budget is kept for when a hard code comes into view. An overrun is paid back up to as much,
+/// since a longer one was a stall, such as a hidden tab.
+const MOST_SAVED_SECONDS: f32 = 0.1;
+/// Attempts are at the same place if their outlines share this much of the larger.
+const SAME_PLACE_SHARE: f32 = 0.4;
 /// The unread places that are averaged at a time, the score that they need, and the chance that they need
 /// where codes are read.
 const MOST_STACKS: usize = 2;
@@ -48,6 +50,17 @@ struct State {
     stacks: Vec<Stack>,
     /// The seconds that failed attempts may still take.
     credit: f32,
+    promise: f32,
+}
+
+/// The work that one frame gets.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// What attempts that fail may take on average, unless they were likely to succeed.
+    pub budget: Duration,
+    /// How often the picture is halved for the localizer's finest scale. Once saves three quarters of its work,
+    /// and overlooks modules of under two pixels.
+    pub finest_scale: u32,
 }
 
 /// How often a method has lately failed at a place.
@@ -59,8 +72,8 @@ struct Failure {
 
 impl Failure {
     fn is_of(&self, region: &Region, method: Method) -> bool {
-        let larger = self.outline.area().max(region.corners.area());
-        self.method == method && self.outline.shared_area(&region.corners) > 0.4 * larger
+        let larger = || self.outline.area().max(region.corners.area());
+        self.method == method && self.outline.shared_area(&region.corners) > SAME_PLACE_SHARE * larger()
     }
 }
 
@@ -73,7 +86,7 @@ struct Live {
 
 impl Stream {
     /// Reads the codes in `frame` that lie outside `known`, which must resolve only once the frame before is
-    /// finished. Attempts that fail take at most `budget` a frame on average, unless they were likely to succeed.
+    /// finished.
     ///
     /// It waits for the GPU once if the localizer runs there, and once more if the frame is not in memory and
     /// shows something worth an attempt.
@@ -82,9 +95,9 @@ impl Stream {
         frame: &Frame,
         options: &Options,
         known: impl Future<Output = Vec<Quad>>,
-        budget: Duration,
+        Allowance { budget, finest_scale }: Allowance,
     ) -> Result<Scan> {
-        let maps = Maps::of(frame).await?;
+        let maps = Maps::of(frame, finest_scale).await?;
         frame.lap("barcode localizer");
         let (known, size) = (known.await, frame.size().as_vec2());
         let mut state = std::mem::take(&mut *lock(&self.0));
@@ -107,18 +120,26 @@ impl Stream {
             stacking = began.elapsed();
         }
         search.keep_tentative();
+        let is_in_view = |stack: &&Stack| unread.iter().any(|region| stack.shows(&region.corners));
+        let promise =
+            stacks.iter().filter(is_in_view).map(|stack| stack.promise).fold(search.promise(), f32::max);
         let scan = search.finish();
-        *lock(&self.0) =
-            State { stacks, credit: policy.state.credit - stacking.as_secs_f32(), ..policy.state };
+        let credit = policy.state.credit - stacking.as_secs_f32();
+        *lock(&self.0) = State { stacks, credit, promise, ..policy.state };
         frame.lap("barcode reading");
         Ok(scan)
+    }
+
+    /// The probability that the last frame showed a code that can be read.
+    pub fn promise(&self) -> f32 {
+        lock(&self.0).promise
     }
 }
 
 impl State {
     /// Moves on by a frame that brings `budget` seconds.
     fn age(&mut self, budget: f32) {
-        self.credit = (self.credit + budget).clamp(-SAVED_FRAMES * budget, SAVED_FRAMES * budget);
+        self.credit = self.credit.clamp(-MOST_SAVED_SECONDS, MOST_SAVED_SECONDS) + budget;
         self.failures.retain_mut(|failure| {
             failure.weight *= FADING;
             failure.weight > FORGOTTEN

@@ -3,7 +3,6 @@
 use glam::{Affine2, Mat3, UVec2, Vec2};
 
 use super::register::{Match, register};
-use crate::barcodes::localizer::Maps;
 use crate::barcodes::options::Options;
 use crate::barcodes::results::{Barcode, Region};
 use crate::barcodes::search::Search;
@@ -31,6 +30,9 @@ const MISMATCH_FACTOR: f32 = 1.4;
 const MISMATCH_FLOOR: f32 = 0.1;
 /// A code must keep this share of its size from the frame's edge, past which a crop looks like paper.
 const EDGE_CLEARANCE: f32 = 0.05;
+/// The mean is first searched when it has this many frames, and less hard than a still, since more are coming.
+const FIRST_FRAMES: u32 = 3;
+const EFFORT: f32 = 0.1;
 
 pub(super) struct Stack {
     /// From the stack's pixels to those of the frame that was added last.
@@ -46,6 +48,8 @@ pub(super) struct Stack {
     depth: f32,
     /// The mean mismatch of the frames that were added, which is what noise accounts for.
     usual_mismatch: f32,
+    /// That of the last search of the mean.
+    pub promise: f32,
 }
 
 impl Stack {
@@ -69,11 +73,12 @@ impl Stack {
             to_frame,
             region: *region,
             frames: 1,
-            due_frames: 3,
+            due_frames: FIRST_FRAMES,
             levels,
             mean,
             depth: 1.0,
             usual_mismatch: 0.0,
+            promise: 0.0,
         }
     }
 
@@ -89,10 +94,9 @@ impl Stack {
         if self.frames < self.due_frames {
             return Vec::new();
         }
-        let (mean, mut policy) = (Pyramid::new(self.mean.clone()), Still::new(self.mean.size(), 1.0));
-        let mut search =
-            Search::new(Maps::on_cpu(&mean), mean.size().as_vec2(), Vec::new(), options, &mut policy);
-        search.run(&mean);
+        let mut policy = Still::new(self.mean.size(), EFFORT);
+        let search = Search::through(&Pyramid::new(self.mean.clone()), options, &mut policy);
+        self.promise = search.promise();
         let mut barcodes = search.finish().barcodes;
         if barcodes.is_empty() {
             self.due_frames =

@@ -3,15 +3,15 @@
  * memory costs more than copying and uploading it together.
  */
 
-/** A 4K frame. A larger buffer is not worth keeping. */
-const MAX_KEPT_BYTES = 4 * 4096 * 2160;
+/** A smaller buffer is made sooner than a port for its way back. One larger than a 4K frame is not worth keeping. */
+const KEPT_BYTES = { least: 1 << 19, most: 4 * 4096 * 2160 };
 
 export interface PooledPixels {
   /** Not an `ImageData`, which is copied even when its buffer is transferred. */
   bytes: Uint8ClampedArray<ArrayBuffer>;
   width: number;
-  /** Where the buffer goes back. */
-  pool: MessagePort;
+  /** Where the buffer goes back, if it is kept. */
+  pool?: MessagePort;
 }
 
 let spare: ArrayBuffer | undefined;
@@ -19,17 +19,18 @@ let spare: ArrayBuffer | undefined;
 /** A copy of `pixels` to transfer, if they are ordinary. */
 export function toPooled({ data, width, colorSpace = "srgb" }: ImageData): PooledPixels | undefined {
   if (data.BYTES_PER_ELEMENT !== 1 || colorSpace !== "srgb") return undefined;
-  const copy = new Uint8ClampedArray(
-    spare?.byteLength === data.length ? spare : new ArrayBuffer(data.length),
-  );
+  if (data.length < KEPT_BYTES.least || data.length > KEPT_BYTES.most)
+    return { bytes: new Uint8ClampedArray(data), width };
+  const buffer = spare && spare.byteLength >= data.length ? spare : new ArrayBuffer(data.length);
+  const bytes = new Uint8ClampedArray(buffer, 0, data.length);
   spare = undefined;
-  copy.set(data);
+  bytes.set(data);
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = ({ data: buffer }) => {
-    if (buffer.byteLength <= MAX_KEPT_BYTES) spare = buffer;
+  port1.onmessage = ({ data: returned }) => {
+    spare = returned;
     port1.close();
   };
-  return { bytes: copy, width, pool: port2 };
+  return { bytes, width, pool: port2 };
 }
 
 export async function withPooled<Answer>(
@@ -39,6 +40,6 @@ export async function withPooled<Answer>(
   try {
     return await work(new ImageData(bytes, width));
   } finally {
-    pool.postMessage(bytes.buffer, [bytes.buffer]);
+    pool?.postMessage(bytes.buffer, [bytes.buffer]);
   }
 }

@@ -41,8 +41,9 @@ export async function send<Worker extends Receiver, Answer>(
         held.push(taken.picture);
       }
       const { pooled, pixels, file } = taken;
-      const copy = file ?? (pixels?.data.buffer as ArrayBuffer | undefined);
-      const moved = pooled ? [pooled.bytes.buffer, pooled.pool] : copy ? [copy] : held.slice(-1);
+      const copy = file ?? pooled?.bytes.buffer ?? (pixels?.data.buffer as ArrayBuffer | undefined);
+      const moved: Transferable[] = copy ? [copy] : held.slice(-1);
+      if (pooled?.pool) moved.push(pooled.pool);
       return await call(await worker, transfer(taken, moved));
     } catch (error) {
       throw explainTaint(error as Error);

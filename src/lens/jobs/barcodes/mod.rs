@@ -1,7 +1,8 @@
 //! The barcodes job.
 
+mod attention;
 mod count;
-mod effort;
+mod sharpness;
 
 use std::mem::take;
 use std::sync::{Arc, Mutex};
@@ -9,9 +10,10 @@ use std::time::Duration;
 
 use glam::Affine2;
 
-use self::effort::{Activity, Sharpness};
+use self::attention::Attention;
+use self::sharpness::Sharpness;
 use super::{Job, Needs, Search, View};
-use crate::barcodes::{self, Barcode, Region, Scan, Stream};
+use crate::barcodes::{self, Allowance, Barcode, Region, Scan, Stream};
 use crate::counting::UniqueCounter;
 use crate::geometry::Quad;
 use crate::gpu::{Result, lock};
@@ -36,7 +38,7 @@ struct Scene {
     /// The camera's motion into the latest frame.
     camera: Option<Affine2>,
     sharpness: Sharpness,
-    activity: Activity,
+    attention: Attention,
 }
 
 impl Barcodes {
@@ -48,17 +50,22 @@ impl Barcodes {
         options: &barcodes::Options,
     ) -> Result<Scan> {
         let Some(budget) = step.plan.barcode_budget else { return Ok(Scan::default()) };
-        let (stream, weight) = {
+        let (stream, allowance) = {
             let scene = &mut *lock(&self.scene);
-            let luma = view.frame.luma().filter(|_| step.is_live);
-            (scene.stream.clone(), luma.map_or(1.0, |luma| scene.sharpness.weigh(luma, step.seconds)))
+            let allowance = if step.is_live {
+                let weight = view.frame.luma().map_or(1.0, |luma| scene.sharpness.weigh(luma, step.seconds));
+                scene.attention.allow(budget.mul_f32(weight))
+            } else {
+                Allowance { budget, finest_scale: 0 }
+            };
+            (scene.stream.clone(), allowance)
         };
         let known = async {
             step.advanced().await;
             let known = lock(&self.scene).tracker.known();
             known.iter().map(|quad| quad.map(|corner| view.part.to_part(corner))).collect()
         };
-        stream.scan(view.frame, options, known, budget.mul_f32(weight)).await
+        stream.scan(view.frame, options, known, allowance).await
     }
 }
 
@@ -92,7 +99,7 @@ impl Job for Barcodes {
     fn advance(&self, now: FrameInfo, flow: Option<&Flow>) {
         let scene = &mut *lock(&self.scene);
         scene.camera = flow.and_then(Flow::camera);
-        scene.activity.note_motion(now.seconds, !flow.is_some_and(Flow::is_still));
+        scene.attention.advance(now.seconds, !flow.is_some_and(Flow::is_still));
         scene.tracker.advance(now, flow);
     }
 
@@ -106,12 +113,14 @@ impl Job for Barcodes {
         }
         found.regions = scene.regions.clone();
         drop_read_regions(found);
-        scene.activity.note_result(found, step.options.count);
+        // A count needs the camera's motion through every frame, and the inspector the same scale in each.
+        let needs_all = step.options.count || step.options.inspect || !found.barcodes.is_empty();
+        scene.attention.note(if needs_all { 1.0 } else { scene.stream.promise() });
         self.count(found, scene, step.options);
     }
 
     fn rest(&self) -> Duration {
-        lock(&self.scene).activity.rest()
+        lock(&self.scene).attention.rest()
     }
 
     fn reset(&self) {
@@ -136,10 +145,8 @@ impl Observation for Barcode {
         (self.corners, self.track_id) = (corners, Some(track_id));
     }
 
-    /// An add-on is small and reads in only some frames, so its absence is no difference.
     fn reads_as(&self, other: &Self) -> bool {
-        let add_ons_agree = self.add_on.as_ref().zip(other.add_on.as_ref()).is_none_or(|(a, b)| a == b);
-        self.format == other.format && self.bytes == other.bytes && add_ons_agree
+        self.agrees_with(other)
     }
 
     fn evidence(&self) -> f32 {
@@ -147,7 +154,7 @@ impl Observation for Barcode {
     }
 
     fn refine(&mut self, earlier: &Self, (): &mut (), _: f64) {
-        if self.add_on.is_none() && earlier.add_on.is_some() {
+        if self.extras() < earlier.extras() {
             *self = Self { corners: self.corners, ..earlier.clone() };
         }
     }

@@ -1,9 +1,6 @@
-//! Which frames of a live video are worth the work: the sharp ones, while something happens.
-
-use std::time::Duration;
+//! Which frames of a live video are the sharp ones.
 
 use crate::frame::Plane;
-use crate::lens::Detection;
 
 /// Sharpness is measured along this many rows.
 const MEASURED_ROWS: usize = 48;
@@ -11,14 +8,6 @@ const MEASURED_ROWS: usize = 48;
 const HALF_LIFE_SECONDS: f64 = 0.5;
 /// The sharpest recent frame gets this many times the budget.
 const MAX_WEIGHT: f32 = 2.0;
-
-/// A picture that has stood still for this long has had every retry, and is searched only every fourth frame.
-const STILL_SECONDS: f64 = 1.0;
-const STILL_REST: Duration = Duration::from_millis(115);
-/// A video without anything like a code for this long is searched only every other frame.
-const EMPTY_SECONDS: f64 = 0.7;
-const EMPTY_REST: Duration = Duration::from_millis(50);
-const CODE_LIKE_SCORE: f32 = 0.5;
 
 /// How sharp recent frames were. A frame that is blurrier than one that did not read will not read either.
 #[derive(Default)]
@@ -49,40 +38,6 @@ fn gradient_energy(luma: &Plane) -> f32 {
         energy(&row[..width], row.get(2..).unwrap_or_default()) + energy(&row[..width], below)
     };
     (top..end).step_by(luma.height / MEASURED_ROWS + 1).map(of_row).sum()
-}
-
-/// When the picture last changed, and when it last showed something like a code.
-#[derive(Default)]
-pub(super) struct Activity {
-    seconds: f64,
-    changed_at: Option<f64>,
-    promising_at: Option<f64>,
-}
-
-impl Activity {
-    pub fn note_motion(&mut self, seconds: f64, has_changed: bool) {
-        self.seconds = seconds;
-        self.changed_at = self.changed_at.filter(|_| !has_changed).or(Some(seconds));
-    }
-
-    /// A count needs the camera's motion through every frame, also where there is no code.
-    pub fn note_result(&mut self, found: &Detection, is_counting: bool) {
-        let has_candidate = found.regions.iter().any(|region| region.score >= CODE_LIKE_SCORE);
-        let is_promising = is_counting || has_candidate || !found.barcodes.is_empty();
-        self.promising_at = self.promising_at.filter(|_| !is_promising).or(Some(self.seconds));
-    }
-
-    /// How long after this frame the next need not be searched.
-    pub fn rest(&self) -> Duration {
-        let since = |then: Option<f64>| then.map_or(0.0, |then| (self.seconds - then).abs());
-        if since(self.changed_at) > STILL_SECONDS {
-            STILL_REST
-        } else if since(self.promising_at) > EMPTY_SECONDS {
-            EMPTY_REST
-        } else {
-            Duration::ZERO
-        }
-    }
 }
 
 #[cfg(test)]
