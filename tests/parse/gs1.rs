@@ -95,6 +95,13 @@ fn a_wrong_check_digit_gives_no_gtin() {
 }
 
 #[test]
+fn rectangular_data_matrix_and_appended_aztec_mark_gs1_by_identifiers_of_their_own() {
+    for (format, id) in [("data_matrix", "]d8"), ("aztec", "]z7")] {
+        assert_has(&meaning(in_symbol(format, id, "10A1")), json!({ "bracketed": "(10)A1", "problems": [] }));
+    }
+}
+
+#[test]
 fn a_symbol_without_fnc1_is_understood_and_faulted() {
     let found = meaning(in_symbol("code_128", "]C0", &format!("01{GTIN}10A")));
     assert_has(&found, json!({ "gtin": GTIN, "problems": ["the symbol is not marked as GS1 (FNC1)"] }));

@@ -1,10 +1,19 @@
 //! Looks identifiers up in the tables made from GS1's syntax dictionary.
 
+use std::sync::LazyLock;
+
 const IDENTIFIERS: &str = include_str!("identifiers.txt");
 const CODE_LISTS: &str = include_str!("code_lists.txt");
 
-/// What the dictionary says of one identifier.
+/// In the order of their identifiers, as the table is.
+static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    IDENTIFIERS.lines().filter(|line| !line.starts_with('#')).filter_map(Entry::of_line).collect()
+});
+
+/// What the dictionary says of one identifier, or of a range of them.
 pub struct Entry {
+    first: &'static str,
+    last: &'static str,
     components: &'static str,
     pub title: &'static str,
     excluded: &'static str,
@@ -22,14 +31,21 @@ pub struct Component {
 }
 
 impl Entry {
-    pub fn of(ai: &str) -> Option<Self> {
-        IDENTIFIERS.lines().filter(|line| !line.starts_with('#')).find_map(|line| {
-            let mut columns = line.split('|');
-            let span = columns.next()?;
-            let (first, last) = span.split_once('-').unwrap_or((span, span));
-            (ai.len() == first.len() && (first..=last).contains(&ai)).then(|| {
-                Some(Self { components: columns.next()?, title: columns.next()?, excluded: columns.next()? })
-            })?
+    pub fn of(ai: &str) -> Option<&'static Self> {
+        let entry = ENTRIES.get(ENTRIES.partition_point(|entry| entry.last < ai))?;
+        (ai.len() == entry.first.len() && entry.first <= ai).then_some(entry)
+    }
+
+    fn of_line(line: &'static str) -> Option<Self> {
+        let mut columns = line.split('|');
+        let range = columns.next()?;
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        Some(Self {
+            first,
+            last,
+            components: columns.next()?,
+            title: columns.next()?,
+            excluded: columns.next()?,
         })
     }
 
@@ -59,4 +75,20 @@ impl Entry {
 pub fn is_listed(list: &str, code: &str) -> bool {
     let codes = CODE_LISTS.lines().find_map(|line| line.strip_prefix(list)?.strip_prefix('|'));
     codes.is_some_and(|codes| codes.split(' ').any(|known| known == code))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_finds_both_ends_of_every_entry() {
+        assert!(ENTRIES.len() > 200);
+        for entry in &*ENTRIES {
+            assert_eq!(
+                [entry.first, entry.last].map(|ai| Entry::of(ai).map(|found| found.first)),
+                [Some(entry.first); 2]
+            );
+        }
+    }
 }

@@ -54,7 +54,8 @@ record! {
 }
 
 /// The ISO/IEC 15424 identifiers of symbols that say that they hold element strings.
-const FLAGGED: [&str; 11] = ["]C1", "]e0", "]e1", "]e2", "]d2", "]d5", "]Q3", "]Q4", "]z1", "]z4", "]J1"];
+const FLAGGED: [&str; 15] =
+    ["]C1", "]e0", "]e1", "]e2", "]d2", "]d5", "]d8", "]dB", "]Q3", "]Q4", "]z1", "]z4", "]z7", "]zA", "]J1"];
 
 pub fn parse(
     Scanned { text, format, symbology_id, .. }: &Scanned,
@@ -155,10 +156,8 @@ fn conflicts(fields: &[Gs1Element]) -> Vec<String> {
 
 fn explained(Gs1Field { ai, value }: Gs1Field, this_year: i32) -> Gs1Element {
     let entry = Entry::of(&ai);
-    let read = entry
-        .as_ref()
-        .ok_or("is not a known identifier".into())
-        .and_then(|entry| read(&ai, entry, &value, this_year));
+    let read =
+        entry.ok_or("is not a known identifier".into()).and_then(|entry| read(&ai, entry, &value, this_year));
     let element =
         read.unwrap_or_else(|problem| Gs1Element { problem: Some(problem), ..Gs1Element::default() });
     Gs1Element { ai, value, title: entry.and_then(|entry| filled(entry.title)), ..element }
