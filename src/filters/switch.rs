@@ -27,7 +27,7 @@ pub struct Decision {
 
 /// Past 7 by 7, one pass reads over four times the pixels that two do, and is not worth a trial.
 const MAX_CONTESTED_TAPS: u32 = 49;
-/// A way's first run compiles its shaders; its time is the best of the others.
+/// A way's first run compiles its shaders; its time is the best of all its runs.
 const RUNS: usize = 4;
 /// A way that takes this many times the leader's time, once compiled, is not run again.
 const HOPELESS: f64 = 2.0;

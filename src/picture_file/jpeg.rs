@@ -4,6 +4,8 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+use crate::lens::MAX_SIDE;
+
 const PROGRESSIVE_FRAME: u8 = 0xc2;
 const START_OF_SCAN: u8 = 0xda;
 const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
@@ -36,10 +38,14 @@ pub fn is_cut_short(jpeg: &[u8]) -> bool {
 
 /// The pixels of `jpeg`, with `filler` and an end marker after it.
 fn decode_with(jpeg: &[u8], filler: &[u8], is_strict: bool) -> Option<Vec<u8>> {
-    let side = usize::from(u16::MAX);
-    let options =
-        DecoderOptions::default().set_strict_mode(is_strict).set_max_width(side).set_max_height(side);
-    JpegDecoder::new_with_options(ZCursor::new([jpeg, filler, &END_OF_IMAGE].concat()), options).decode().ok()
+    let ended = ZCursor::new([jpeg, filler, &END_OF_IMAGE].concat());
+    JpegDecoder::new_with_options(ended, options(is_strict)).decode().ok()
+}
+
+/// The decoder's own limit on a side is lower than ours.
+pub fn options(is_strict: bool) -> DecoderOptions {
+    let side = MAX_SIDE as usize;
+    DecoderOptions::default().set_strict_mode(is_strict).set_max_width(side).set_max_height(side)
 }
 
 /// How many of a block's coefficients, over all components, have a scan that brings their lowest bit.

@@ -4,12 +4,10 @@ use image::{DynamicImage, GrayImage, ImageDecoder};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Error, Kind, decode, jpeg, open};
-use crate::lens::MAX_SIDE;
 
-/// As [`decode`], but a JPEG's colour is skipped, which is most of the work of decoding it.
+/// As [`decode`], but a JPEG's colour is skipped, which is much of the work of decoding it.
 pub fn decode_without_color(file: &[u8]) -> Result<DynamicImage, Error> {
     let orientation = open(file)?.orientation()?;
     let is_whole_jpeg = Kind::of(file) == Some(Kind::Jpeg) && !jpeg::is_cut_short(file);
@@ -20,11 +18,9 @@ pub fn decode_without_color(file: &[u8]) -> Result<DynamicImage, Error> {
 }
 
 /// `None` if it is damaged, or stored as RGB or CMYK.
-fn luma_plane(jpeg: &[u8]) -> Option<GrayImage> {
-    let side = MAX_SIDE as usize;
-    let options = DecoderOptions::default().set_strict_mode(false).set_max_width(side).set_max_height(side);
-    let mut decoder =
-        JpegDecoder::new_with_options(ZCursor::new(jpeg), options.jpeg_set_out_colorspace(ColorSpace::Luma));
+fn luma_plane(file: &[u8]) -> Option<GrayImage> {
+    let options = jpeg::options(false).jpeg_set_out_colorspace(ColorSpace::Luma);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
     decoder.decode_headers().ok()?;
     decoder.input_colorspace().filter(|&space| space == ColorSpace::YCbCr)?;
     let (width, height) = decoder.dimensions()?;

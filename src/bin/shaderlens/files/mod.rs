@@ -135,7 +135,7 @@ impl Search<'_> {
     fn enqueue_pages<'a>(&'a self, input: usize, file: &Bytes, queue: &Queue<'a, Step>) -> Result {
         let mut options = self.options.clone();
         (self.adapt)(&mut options, file);
-        let mut pages = (1..).zip(pages::of(file, self.files.dpi)?).peekable();
+        let mut pages = (1..).zip(pages::of(file, self.files.dpi, self.files.draw.is_some())?).peekable();
         pages.peek().ok_or("it has no pages")?;
         while let Some((number, page)) = pages.next() {
             let place = Place {

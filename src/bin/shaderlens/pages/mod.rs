@@ -35,7 +35,7 @@ impl Page {
     }
 }
 
-/// A page's picture, upright and at its own depth.
+/// A page's picture, upright and at its own depth if its colour was asked for.
 pub struct Decoded {
     pub image: DynamicImage,
     /// What is missing from it.
@@ -48,14 +48,16 @@ impl From<DynamicImage> for Decoded {
     }
 }
 
-/// `dpi` is for a PDF.
-pub fn of(file: &Bytes, dpi: Option<u16>) -> Result<Pages> {
+/// `dpi` is for a PDF. Unless it `needs_color`, a page may come in grey, where that is quicker.
+pub fn of(file: &Bytes, dpi: Option<u16>, needs_color: bool) -> Result<Pages> {
     match Kind::of(file) {
         Some(Kind::Pdf) => pdf::pages(file, dpi),
         Some(Kind::Tiff) => tiff::pages(file),
         _ => {
             let (size, bytes) = (picture_file::size(file)?, file.clone());
-            let still = Page::new(size, move || Ok(picture_file::decode_at_depth(&bytes)?.into()));
+            let decode =
+                if needs_color { picture_file::decode_at_depth } else { picture_file::decode_without_color };
+            let still = Page::new(size, move || Ok(decode(&bytes)?.into()));
             Ok(animation::frames(file)?.unwrap_or_else(|| Box::new([Ok(still)].into_iter())))
         }
     }
@@ -63,7 +65,7 @@ pub fn of(file: &Bytes, dpi: Option<u16>) -> Result<Pages> {
 
 /// A file's first picture, if it is whole, and whether more follow.
 pub fn first(file: &Bytes) -> Result<(DynamicImage, bool)> {
-    let mut pages = of(file, None)?;
+    let mut pages = of(file, None, true)?;
     let Decoded { image, damage } = (pages.next().ok_or("it has no pages")??.decode)()?;
     damage.map_or_else(|| Ok((image, pages.next().is_some())), |damage| Err(damage.into()))
 }
