@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use shaderlens::filters::Chain;
 use shaderlens::frame::{Frame, Plane};
 use shaderlens::gpu::{Layout, Picture};
+use shaderlens::markers::{self, Family, Intrinsics, Pattern, Sheet};
 use shaderlens::parse::{Scanned, parse};
 use shaderlens::synth::Patch;
 use shaderlens::{Lens, barcodes, block_on, glsl};
@@ -18,6 +19,9 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("FUZZ_
     Ok("patch") => |data| drop(Patch::new(&String::from_utf8_lossy(data))),
     Ok("payload") => barcodes::spell_out_anything,
     Ok("parse") => meaning,
+    Ok("pattern") => pattern,
+    Ok("dictionary") => dictionary,
+    Ok("calibration") => calibration,
     Ok("without-gpu") => without_gpu,
     Ok("lens") => lens,
     other => panic!("FUZZ_TARGET is {other:?}"),
@@ -35,6 +39,29 @@ fn meaning(data: &[u8]) {
     let code = Scanned::from(&*String::from_utf8_lossy(data));
     parse(Scanned { symbology_id: Some("]d2".into()), ..code.clone() });
     parse(code);
+}
+
+/// A `.patt` file holds 3,072 numbers, so the data is also spelt out as that many.
+fn pattern(data: &[u8]) {
+    let levels: Vec<String> = data.iter().cycle().take(3072).map(u8::to_string).collect();
+    for text in [&*String::from_utf8_lossy(data), &levels.join(" ")] {
+        text.parse::<Pattern>().ok();
+    }
+}
+
+/// A dictionary that is accepted must also print.
+fn dictionary(data: &[u8]) {
+    if let Ok(family) = serde_json::from_slice::<Family>(data) {
+        let size = markers::Options::default().size;
+        Sheet { family, size, first_id: 0, count: Some(1), paper: Default::default() }.to_svg().ok();
+    }
+}
+
+/// A calibration that is accepted must also be read back from its own text.
+fn calibration(data: &[u8]) {
+    if let Ok(camera) = Intrinsics::from_opencv(&String::from_utf8_lossy(data)) {
+        assert_eq!(Intrinsics::from_opencv(&camera.to_opencv()).unwrap().pinhole(), camera.pinhole());
+    }
 }
 
 fn without_gpu(data: &[u8]) {

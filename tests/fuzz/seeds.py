@@ -1,10 +1,12 @@
 """Writes each fuzz target's first inputs into a folder of its name."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 from scenes import Array
 from scenes.symbols import BARCODE_FORMATS, LINEAR_FORMATS, barcode_modules, marker_modules
@@ -59,12 +61,33 @@ def payloads() -> Iterator[bytes]:
             yield re.sub(r"\\x(\w\w)", lambda escape: chr(int(escape[1], 16)), text).encode()
 
 
+def dictionaries() -> Iterator[bytes]:
+    """One in the default border, and one with a layout of its own."""
+    mine = {"name": "mine", "codes": ["1011 0100 0010 1101", "0110 1001 1100 0101"]}
+    rows = ["w" * 8, "wbbbbbbw", *["wbddddbw"] * 4, "wbbbbbbw", "w" * 8]
+    return (json.dumps(each).encode() for each in [mine, mine | {"layout": "".join(rows)}])
+
+
+def calibrations() -> Iterator[bytes]:
+    """As OpenCV writes them."""
+    for extension in [".yml", ".json", ".xml"]:
+        file = cv2.FileStorage(extension, cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY)
+        file.write("image_width", 960)
+        file.write("image_height", 540)
+        file.write("camera_matrix", np.array([[700, 0, 488.0], [0, 704, 263], [0, 0, 1]]))
+        file.write("distortion_coefficients", np.array([[-0.22, 0.07, 0.001, -0.0015, 0]]))
+        yield file.releaseAndGetString().encode()
+
+
 seeds = {
     "chain": chains(),
     "glsl": [SHADERTOY.encode(), *(song.read_bytes() for song in Path("tests/synth/songs").glob("*.glsl"))],
     "patch": (patch.read_bytes() for patch in Path("shaders/synth/patches").iterdir()),
     "payload": (np.random.default_rng(kind).bytes(24) for kind in range(64)),
     "parse": payloads(),
+    "pattern": [b"0 255 128\n12 7"],
+    "dictionary": dictionaries(),
+    "calibration": calibrations(),
     "without-gpu": pictures(),
     "lens": pictures(),
 }
