@@ -1,6 +1,6 @@
 """The free native libraries, on one thread, answering in shaderlens's shape; and how answers are counted."""
 
-import time
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 import zxingcpp
 from scenes import Array, Truth
 
-from .programs import Record
+from .programs import Record, timed
 
 Peer = Callable[[Array], list[Record]]
 
@@ -48,12 +48,9 @@ PEERS: dict[str, tuple[str, Peer]] = {
 
 def time_peer(job: str, file: Path) -> Record:
     """`ms` starts from grey pixels, and `file_ms` from the file."""
-    began = time.perf_counter()
-    grey = np.asarray(cv2.imread(str(file), cv2.IMREAD_GRAYSCALE))
-    decoded = time.perf_counter()
-    found = PEERS[job][1](grey)
-    ended = time.perf_counter()
-    return {"found": found, "ms": 1000 * (ended - decoded), "file_ms": 1000 * (ended - began)}
+    decoding_ms, grey = timed(cv2.imread, str(file), cv2.IMREAD_GRAYSCALE)
+    ms, found = timed(PEERS[job][1], grey)
+    return {"found": found, "ms": ms, "file_ms": decoding_ms + ms}
 
 
 def border_crossings(line: Record, width: int, height: int) -> Array:
@@ -66,8 +63,8 @@ def border_crossings(line: Record, width: int, height: int) -> Array:
 def hits(job: str, truth: Truth, found: list[Record], size: tuple[int, int]) -> list[bool]:
     """For each thing in the picture, whether it is among `found`."""
     if job == "barcodes":
-        # zxing gives a UPC-A as the EAN-13 that it also is.
-        texts = {code["text"].zfill(13) for code in found}
+        # zxing gives a UPC-A as the EAN-13 that it also is, and GS1 fields in brackets.
+        texts = {re.sub("[()]", "", code["text"]).zfill(13) for code in found}
         return [code["text"].zfill(13) in texts for code in truth["codes"]]
     if job == "markers":
         return [any(marker["id"] == other["id"] for other in found) for marker in truth["markers"]]

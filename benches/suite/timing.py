@@ -7,7 +7,7 @@ from statistics import median
 
 from .markdown import speedup
 from .peers import PEERS, time_peer
-from .programs import Record, run, search
+from .programs import Record, by_length, script, search
 
 HEADER = ["through", "our ms", "peer", "peer's ms", "times faster"]
 
@@ -49,12 +49,16 @@ def native(job: str, files: list[Path]) -> list[Race]:
     ]
 
 
-def in_browser(job: str, files: list[Path]) -> Race:
-    records = run("node", "benches/browser/search.js", job, *files).records
+def in_javascript(via: str, records: list[Record]) -> Race:
     names = dict.fromkeys(record["who"] for record in records)
     ours, *peers = (entry(who, [record for record in records if record["who"] == who]) for who in names)
-    return Race("JavaScript", ours, min(peers, key=lambda peer: peer.ms))
+    return Race(via, ours, min(peers, key=lambda peer: peer.ms))
 
 
 def races(job: str, files: list[Path]) -> list[Race]:
-    return [*native(job, files), in_browser(job, files)]
+    warm_up_ms = by_length(0, 1000, 2000)
+    found = [*native(job, files), in_javascript("browser", script("search", job, warm_up_ms, *files))]
+    # Node has no GPU.
+    if job == "barcodes":
+        found.append(in_javascript("Node", script("node-search", warm_up_ms, *files)))
+    return found

@@ -4,15 +4,10 @@
  */
 import { Filters } from "shaderlens/filters";
 import * as gm from "/peers/gammacv/dist/index.es.js";
+import { loadScript } from "./searchers.js";
 
 const SHARPEN = [0, -1, 0, -1, 5, -1, 0, -1, 0];
 const FIVE = "gray | gaussian sigma=2 size=9 | sobel | threshold level=40 | dilate";
-
-function loadScript(src) {
-  return new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
-  );
-}
 
 await loadScript("/peers/speedy-vision/dist/speedy-vision.js");
 await loadScript("/peers/@techstark/opencv-js/dist/opencv.js");
@@ -193,7 +188,7 @@ export async function measure(job, file, width, height) {
   const rows = [];
   for (const enter of entrants) {
     const { who, form, run, close } = await enter();
-    rows.push({ job: `${job} (${form})`, who, ms: await medianMs(run) });
+    rows.push({ job, via: `browser, ${form}`, who, ms: await medianMs(run) });
     close?.();
   }
   picture.bitmap.close();

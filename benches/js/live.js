@@ -1,32 +1,33 @@
 /**
- * `node benches/browser/live.js VIDEO JOB SECONDS [TEXT]`: each scanner watches the video as its camera, until it
- * reads the text or the time is up.
+ * `node benches/js/live.js VIDEO JOB BACKEND,BACKEND SECONDS [TEXT]`: each scanner watches the video as its
+ * camera, until it reads the text or the time is up. Without a text, its CPU time is taken too.
  */
 import { launchChromium, serveSite } from "../../tests/browser/site.js";
 
-const [video, job, seconds, text] = process.argv.slice(2);
+const [video, job, backends, seconds, text] = process.argv.slice(2);
 
-/** Runs in the page: functions that scan a video, report each frame's texts, and return how to stop. */
-async function openScanners(job) {
+/** Runs in the page: functions that scan a video, report each frame's results, and return how to stop. */
+async function openScanners({ job, backends }) {
   const { Lens } = await import("shaderlens");
-  const { SEARCHERS } = await import("/repo/benches/browser/searchers.js");
+  const { SEARCHERS, markers } = await import("/repo/benches/js/searchers.js");
   async function ours(backend) {
-    const lens = await Lens.create({ backend, [job]: job !== "markers" || { families: ["apriltag_36h11"] } });
+    const lens = await Lens.create({ backend, [job]: job !== "markers" || markers });
     return async (video, onFrame) => {
-      const listener = ({ detail }) => onFrame(detail.barcodes, detail.timing.route);
+      const listener = ({ detail }) => onFrame(detail[job]);
       lens.addEventListener("frame", listener);
       await lens.start(video);
       return () => [lens.removeEventListener("frame", listener), lens.stop()];
     };
   }
-  /** As its documentation does it, but with each new frame instead of each animation frame. */
-  async function peer() {
-    const search = await SEARCHERS.barcodes["zxing-wasm"]();
+  /** As zxing-wasm's documentation does it, but with each new frame instead of each animation frame. */
+  async function peer(open) {
+    const search = await open();
     return (video, onFrame) => {
       const size = [video.videoWidth, video.videoHeight];
       const context = new OffscreenCanvas(...size).getContext("2d", { willReadFrequently: true });
       let callback;
       async function next() {
+        if (!callback) return;
         context.drawImage(video, 0, 0);
         onFrame(await search(context.getImageData(0, 0, ...size)));
         callback &&= video.requestVideoFrameCallback(next);
@@ -35,11 +36,10 @@ async function openScanners(job) {
       return () => (callback = undefined);
     };
   }
-  const forBarcodes = job === "barcodes" && {
-    "shaderlens, auto": await ours("auto"),
-    "zxing-wasm": await peer(),
-  };
-  return { nobody: () => () => {}, "shaderlens, webgl2": await ours("webgl2"), ...forBarcodes };
+  const scanners = { nobody: () => () => {} };
+  for (const backend of backends) scanners[`shaderlens, ${backend}`] = await ours(backend);
+  for (const [who, open] of Object.entries(SEARCHERS[job]).slice(1)) scanners[who] = await peer(open);
+  return scanners;
 }
 
 /** Runs in the page. The fake camera starts its video anew each time that it is opened. */
@@ -53,13 +53,13 @@ async function watch(scanners, { who, seconds, text }) {
   document.body.replaceChildren(video);
   await video.play();
   const [record, start, end] = [
-    { who, frames: 0, isRead: false },
+    { who, frames: 0, found: 0, isRead: false },
     performance.now(),
     Promise.withResolvers(),
   ];
-  const stop = await scanners[who](video, (codes, route) => {
-    Object.assign(record, { frames: record.frames + 1, route });
-    record.isRead ||= codes.some((code) => code.text === text);
+  const stop = await scanners[who](video, (found) => {
+    Object.assign(record, { frames: record.frames + 1, found: found.length });
+    record.isRead ||= Boolean(text) && found.some((code) => code.text === text);
     if (record.isRead) end.resolve();
   });
   setTimeout(end.resolve, 1000 * seconds);
@@ -81,16 +81,17 @@ try {
     );
   }
   await page.goto(`${site.origin}/blank.html`);
-  const scanners = await page.evaluateHandle(openScanners, job);
+  const scanners = await page.evaluateHandle(openScanners, { job, backends: backends.split(",") });
   let playingMs = 0;
   for (const who of await scanners.evaluate((all) => Object.keys(all))) {
+    if (who === "nobody" && text) continue;
     // Browsers optimize wasm once it has run for a while.
     await scanners.evaluate(watch, { who, seconds: 1 });
     const before = await cpuMs();
     const record = await scanners.evaluate(watch, { who, seconds: Number(seconds), text });
     const ms = ((await cpuMs()) - before) / record.seconds;
     if (who === "nobody") playingMs = ms;
-    else console.log(JSON.stringify({ ...record, cpuMsPerSecond: ms - playingMs }));
+    else console.log(JSON.stringify({ ...record, ...(!text && { cpuMsPerSecond: ms - playingMs }) }));
   }
 } finally {
   await browser.close();

@@ -1,6 +1,6 @@
 /** Runs in the page: for each job, shaderlens and its peers, as functions from `ImageData` to results. */
 
-async function loadScript(src) {
+export async function loadScript(src) {
   await new Promise((onload, onerror) =>
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
   );
@@ -74,10 +74,9 @@ const shaderlens = (jobs) => async () => {
   return Object.assign(search, { memory });
 };
 
-const markers = { families: ["apriltag_36h11"] };
+export const markers = { families: ["apriltag_36h11"] };
 export const SEARCHERS = {
-  barcodes: { shaderlens: shaderlens({ barcodes: true }), "zxing-wasm": zxingWasm },
-  "barcodes, by default": { "shaderlens, auto": shaderlens({ backend: "auto" }), "zxing-wasm": zxingWasm },
+  barcodes: { shaderlens: shaderlens({ backend: "auto" }), "zxing-wasm": zxingWasm },
   markers: { shaderlens: shaderlens({ markers }), "OpenCV.js": aruco, "js-aruco2": jsAruco2 },
   lines: { shaderlens: shaderlens({ lines: true }), "OpenCV.js": hough },
   "all three": { shaderlens: shaderlens({ barcodes: true, markers, lines: true }) },

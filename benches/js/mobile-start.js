@@ -1,16 +1,16 @@
-/** `node benches/browser/mobile-start.js FILE`: from import to the first barcode over 4G, with nothing cached. */
+/** `node benches/js/mobile-start.js RUNS FILE`: from import to the first barcode over 4G, with nothing cached. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { withSearchers } from "./page.js";
 
 const NETWORK = { bitsPerSecond: 9e6, roundTripMs: 60 };
-const RUNS = 5;
+const [count, file] = process.argv.slice(2);
 
 /** Runs in the page. */
 async function timeStart({ SEARCHERS, loadPixels }, { who, url }) {
   const pixels = await loadPixels(url);
   const start = performance.now();
-  const found = await (await SEARCHERS["barcodes, by default"][who]())(pixels);
+  const found = await (await SEARCHERS.barcodes[who]())(pixels);
   if (found.length === 0) throw new Error(`${who} read nothing.`);
   return performance.now() - start;
 }
@@ -20,7 +20,7 @@ const gzippedBytes = new Map();
 
 /** Files share one line, and each is handed over whole when its last gzipped byte would have arrived. */
 function start(who) {
-  return withSearchers(process.argv.slice(2), async (searchers, [url], page) => {
+  return withSearchers([file], async (searchers, [url], page) => {
     const traffic = { bytes: 0, requests: 0 };
     let lineFreeAtMs = 0;
     await page.context().route(/\.(js|wasm)$/, async (route) => {
@@ -37,8 +37,8 @@ function start(who) {
   });
 }
 
-for (const who of ["shaderlens, auto", "zxing-wasm"]) {
+for (const who of ["shaderlens", "zxing-wasm"]) {
   const runs = [];
-  while (runs.length < RUNS) runs.push(await start(who));
-  console.log(JSON.stringify(runs.sort((a, b) => a.ms - b.ms)[RUNS >> 1]));
+  while (runs.length < Number(count)) runs.push(await start(who));
+  console.log(JSON.stringify(runs.sort((a, b) => a.ms - b.ms)[runs.length >> 1]));
 }

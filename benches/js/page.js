@@ -13,7 +13,7 @@ export async function withSearchers(files, use) {
   try {
     const page = await browser.newPage();
     await page.goto(`${site.origin}/blank.html`);
-    const searchers = await page.evaluateHandle(() => import("/repo/benches/browser/searchers.js"));
+    const searchers = await page.evaluateHandle(() => import("/repo/benches/js/searchers.js"));
     return await use(searchers, urls, page);
   } finally {
     await browser.close();

@@ -1,15 +1,8 @@
-/** `node benches/browser/start.js FILE`: the time from import to first result, the download and the memory. */
+/** `node benches/js/start.js WHO JOB FILE`: the time from import to first result, the download and the memory. */
 import { gzipSync } from "node:zlib";
 import { withSearchers } from "./page.js";
 
-const PROGRAMS = [
-  ["shaderlens", "barcodes"],
-  ["shaderlens", "markers"],
-  ["shaderlens", "lines"],
-  ["shaderlens", "all three"],
-  ["zxing-wasm", "barcodes"],
-  ["OpenCV.js", "markers"],
-];
+const [who, job, file] = process.argv.slice(2);
 
 /** Runs in the page. */
 async function timeStart({ SEARCHERS, loadPixels }, { who, job, url }) {
@@ -23,12 +16,12 @@ async function timeStart({ SEARCHERS, loadPixels }, { who, job, url }) {
 }
 
 /** In a browser of its own, so that nothing is cached but what the GPU's driver keeps on disk. */
-function start(program, hasDriverCache) {
+function start(hasDriverCache) {
   process.env.MESA_SHADER_CACHE_DISABLE = String(!hasDriverCache);
-  return withSearchers(process.argv.slice(2), async (searchers, [url], page) => {
+  return withSearchers([file], async (searchers, [url], page) => {
     const urls = new Set();
     page.on("request", (request) => /\.(js|wasm)$/.test(request.url()) && urls.add(request.url()));
-    const measured = await searchers.evaluate(timeStart, { ...program, url });
+    const measured = await searchers.evaluate(timeStart, { who, job, url });
     return { ...measured, gzipBytes: hasDriverCache ? 0 : await gzippedSize(urls) };
   });
 }
@@ -39,10 +32,6 @@ async function gzippedSize(urls) {
   return bytes;
 }
 
-for (const [who, job] of PROGRAMS) {
-  const first = await start({ who, job }, false);
-  // The driver's cache is filled by the searches of the main table, or by an earlier run.
-  const later = await start({ who, job }, true);
-  const { gzipBytes, memory } = first;
-  console.log(JSON.stringify({ who, job, firstMs: first.ms, laterMs: later.ms, gzipBytes, memory }));
-}
+const { ms: firstMs, gzipBytes, memory } = await start(false);
+// The driver's cache is filled by the other parts, or by an earlier run.
+console.log(JSON.stringify({ firstMs, laterMs: (await start(true)).ms, gzipBytes, memory }));

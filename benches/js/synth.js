@@ -1,14 +1,8 @@
 /**
- * The synth in Chromium, beside Web Audio's own oscillators and a plain loop.
- *
- *     node benches/synth.js [voices] [blocks] [latency] [soak] [--backend webgpu] [--soak-seconds 300] [--json]
- *
- * With no names it runs all four. The back end is WebGL2 and the soak lasts 10 s unless told otherwise.
+ * `node benches/js/synth.js BACKEND RUNS SOAK_SECONDS VIDEO`: the synth in Chromium, beside Web Audio's own
+ * oscillators and a plain loop.
  */
-import { join } from "node:path";
-import { parseArgs } from "node:util";
-import { output, ROOT } from "../scripts/tools.js";
-import { launchChromium, serveSite } from "../tests/browser/site.js";
+import { launchChromium, serveSite } from "../../tests/browser/site.js";
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const medianOf = (records, key) => median(records.map((record) => record[key]));
@@ -175,7 +169,7 @@ async function playWhileScanning(synth, { backend, soakSeconds }) {
 /** Each gives rows of `{ job, input, who, ms, note }`. */
 const BENCHMARKS = {
   async voices(page, settings) {
-    const runs = await page.evaluate(timeVoices, { ...settings, seconds: 1, runs: 3 });
+    const runs = await page.evaluate(timeVoices, { ...settings, seconds: 1 });
     const row = { job: "64 voices of 64 partials", input: "1 s at 48 kHz" };
     const note = `the two outputs match to ${Math.round(medianOf(runs, "matchDb"))} dB`;
     return [
@@ -221,38 +215,15 @@ const BENCHMARKS = {
   },
 };
 
-function drawCameraVideo() {
-  const folder = join(ROOT, "target/scenes/synth-soak");
-  process.env.PYTHONPATH = join(ROOT, "scripts");
-  output([process.env.PYTHON ?? "python3", "-m", "scenes", "mixed", folder, "--count", "1", "--y4m"]);
-  return join(folder, "camera.y4m");
-}
-
-const { values, positionals } = parseArgs({
-  options: {
-    backend: { type: "string", default: "webgl2" },
-    "soak-seconds": { type: "string", default: "10" },
-    json: { type: "boolean" },
-  },
-  allowPositionals: true,
-});
-const settings = { backend: values.backend, soakSeconds: Number(values["soak-seconds"]) };
-const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
-if (!names.every((name) => Object.hasOwn(BENCHMARKS, name)) || !(settings.soakSeconds > 0)) {
-  throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(", ")}, and a soak of more than 0 seconds.`);
-}
-
-const site = await serveSite();
-const browser = await launchChromium(names.includes("soak") ? drawCameraVideo() : undefined);
+const [backend, runs, soakSeconds, video] = process.argv.slice(2);
+const settings = { backend, runs: Number(runs), soakSeconds: Number(soakSeconds) };
+const [site, browser] = [await serveSite(), await launchChromium(video)];
 try {
-  for (const name of names) {
+  for (const benchmark of Object.values(BENCHMARKS)) {
     const page = await browser.newPage();
     await page.goto(`${site.origin}/blank.html`);
-    const rows = await BENCHMARKS[name](page, settings);
+    for (const row of await benchmark(page, settings)) console.log(JSON.stringify(row));
     await page.close();
-    const table = rows.map((row) => ({ ...row, ms: rounded(row.ms), via: "JavaScript" }));
-    if (values.json) for (const row of table) console.log(JSON.stringify(row));
-    else console.table(table);
   }
 } finally {
   await browser.close();
