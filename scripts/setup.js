@@ -2,12 +2,24 @@
  * Installs whatever the build lacks; with `--tests` also what the tests lack, and with `--peers` the
  * libraries that the benchmarks compare with. It needs only Node.
  */
-import { copyFileSync, existsSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { CACHE, CONDA_RUST, findChromium, output, ROOT, run, VENV, WASM_TARGET, which } from "./tools.js";
+import {
+  ACTIONLINT,
+  CACHE,
+  CONDA_RUST,
+  findChromium,
+  output,
+  ROOT,
+  run,
+  VENV,
+  WASM_TARGET,
+  which,
+} from "./tools.js";
 
 const RUST_VERSION = "1.96.0";
+const ACTIONLINT_VERSION = "1.7.12";
 /** Mesa gives Vulkan and GL without a graphics card, Chromium runs the browser tests, Python draws their scenes. */
 const DEBIAN_PACKAGES = [
   "chromium",
@@ -61,6 +73,29 @@ async function installWasmBindgen() {
   await run(["cargo", "install", ...crate, "--locked", "--force", "--root", CACHE], { env });
 }
 
+async function installActionlint() {
+  if (which("actionlint")) return;
+  if (which("micromamba")) {
+    await run([
+      "micromamba",
+      "create",
+      "-qy",
+      "-p",
+      ACTIONLINT,
+      "-c",
+      "conda-forge",
+      `actionlint=${ACTIONLINT_VERSION}`,
+    ]);
+    return;
+  }
+  const system = `${process.platform}_${process.arch.replace("x64", "amd64")}`;
+  const archive = `v${ACTIONLINT_VERSION}/actionlint_${ACTIONLINT_VERSION}_${system}.tar.gz`;
+  const download = `curl --proto =https -sSfL https://github.com/rhysd/actionlint/releases/download/${archive}`;
+  const cwd = join(ACTIONLINT, "bin");
+  mkdirSync(cwd, { recursive: true });
+  await run(["sh", "-c", `${download} | tar -xz actionlint`], { cwd });
+}
+
 async function installDebianPackages() {
   if (!which("apt-get")) {
     if (findChromium()) return;
@@ -93,3 +128,5 @@ await Promise.all([
   installRust().then(installWasmBindgen),
   ...(values.tests ? [installDebianPackages().then(installPythonPackages)] : []),
 ]);
+// After Rust, since micromamba locks its cache.
+if (values.tests) await installActionlint();

@@ -17,6 +17,7 @@ const STAGES = [
       biome: ["biome", "ci", "--error-on-warnings"],
       ruff: ["ruff", "check"],
       "ruff-format": ["ruff", "format", "--check"],
+      actionlint: ["actionlint"],
       mypy: ["mypy"],
       clippy: [...CLIPPY, "--all-targets", "--features", "fuzzing", ...DENY_WARNINGS],
       "clippy-wasm": [...CLIPPY, "--lib", "--all-features", "--target", WASM_TARGET, ...DENY_WARNINGS],

@@ -13,12 +13,14 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 /** Tools that set-up installs go here, so that every checkout shares them. */
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "shaderlens");
 export const CONDA_RUST = join(CACHE, "rust");
+export const ACTIONLINT = join(CACHE, "actionlint");
 export const VENV = join(CACHE, "venv");
 
 const searchPath = [
   join(ROOT, "node_modules/.bin"),
   join(CACHE, "bin"),
   join(CONDA_RUST, "bin"),
+  join(ACTIONLINT, "bin"),
   join(VENV, "bin"),
   ...(process.env.PATH ?? "").split(delimiter),
   join(homedir(), ".cargo/bin"),

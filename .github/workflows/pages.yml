@@ -17,16 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      - uses: actions/cache@v4
-        with:
-          path: |
-            ~/.cache/shaderlens
-            ~/.cargo/registry
-            target
-          key: build-${{ hashFiles('Cargo.lock') }}
+      - uses: ./.github/actions/tools
       - run: npm run build
       - uses: actions/upload-pages-artifact@v3
         with:

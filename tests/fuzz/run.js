@@ -3,7 +3,18 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ROOT, run } from "../../scripts/tools.js";
 
-const TARGETS = ["chain", "glsl", "patch", "payload", "parse", "pattern", "dictionary", "calibration", "without-gpu", "lens"];
+const TARGETS = [
+  "chain",
+  "glsl",
+  "patch",
+  "payload",
+  "parse",
+  "pattern",
+  "dictionary",
+  "calibration",
+  "without-gpu",
+  "lens",
+];
 /** Inputs that reached new code stay here for the next run, beside those that failed. */
 const CORPUS = join(ROOT, "target/fuzz");
 
