@@ -113,7 +113,8 @@ pub struct Timing {
     pub fragments: u64,
     /// Textures, buffers and pipelines made: none once warm.
     pub allocations: u32,
-    /// How the pixels reached the jobs.
+    /// How the pixels reached the jobs. The command's JSON leaves it out, since a still's timing is all numbers there.
+    #[cfg_attr(not(target_family = "wasm"), serde(skip))]
     pub route: Route,
     /// In live video that is still or shows nothing like a code, how long after this frame the next need not
     /// be searched.
