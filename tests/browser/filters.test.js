@@ -151,7 +151,7 @@ for (const backend of BACKENDS) {
         return Promise.all(wrong.map((wanted) => filters.run(dot, "", Object(wanted)).catch(String)));
       });
       const expected = [
-        /^TypeError: corners .*"maximum".*max/,
+        /^TypeError: .*"maximum" is unknown in corners.*max/,
         /^TypeError: .*"pixel".*pixels/,
         /minArea must/,
       ];
@@ -211,7 +211,7 @@ test("the manual's snippet runs, and the types refuse what Rust would", async (t
 });
 
 test("the page filters the camera live, follows a slider, and keeps the chain", async (t) => {
-  const context = { viewport: { width: 390, height: 844 }, serviceWorkers: /** @type {const} */ ("block") };
+  const context = { viewport: { width: 390, height: 844 } };
   const page = await openPage(t, { path: "/app/?backend=webgl2#filters", camera: CAMERA, context });
   const text = page.getByLabel("The chain as text");
   /** @param {string} levels the distinct red levels of the filtered picture */

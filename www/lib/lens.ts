@@ -1,4 +1,4 @@
-/** Finds barcodes, markers and lines in pictures and video, on the GPU, off the main thread. */
+/** Finds barcodes, markers and lines in pictures and video, off the main thread. */
 import { Camera } from "./camera/camera.js";
 import { Emitter, emit } from "./events.js";
 import { readOptions, type ScanSettings } from "./options.js";
@@ -64,7 +64,7 @@ export class Lens extends Emitter<LensEvents> {
   skipFrameWhen?: () => boolean;
 
   #vision!: Vision;
-  /** As last asked for, which calls made since then rely on, and as last accepted by the worker. */
+  /** The options as last asked for. If the worker refuses them, they go back to `#accepted`. */
   #jobs: Jobs = {};
   #settings: ScanSettings = readOptions({}, []).settings;
   #accepted = { jobs: this.#jobs, settings: this.#settings };
@@ -87,9 +87,7 @@ export class Lens extends Emitter<LensEvents> {
       if (detail.name === "NotAllowedError") this.stop();
       emit(this, "error", detail);
     });
-    this.camera.addEventListener("change", () => {
-      if (this.#jobs.markers) this.#vision.call("configure", this.#forVideo(this.#jobs)).catch(() => {});
-    });
+    this.camera.addEventListener("change", () => this.#jobs.markers && this.#resendJobs());
   }
 
   /** Downloads one back end, and starts it in a worker. */
@@ -132,8 +130,7 @@ export class Lens extends Emitter<LensEvents> {
 
   set inspecting(stages: boolean | string[]) {
     this.#inspecting = stages;
-    // This fails only with the worker, and the next one is set up afresh.
-    this.#vision.call("configure", this.#forVideo(this.#jobs)).catch(() => {});
+    this.#resendJobs();
   }
 
   /** Replaces all options, also while scanning. Options that are refused change nothing. */
@@ -151,7 +148,10 @@ export class Lens extends Emitter<LensEvents> {
     }
   }
 
-  /** Searches one picture as hard as it can, with the lens's jobs or with `options`. Only a region given here applies. */
+  /**
+   * Searches one picture as hard as it can, with the jobs that `options` name or else the lens's own. The lens's
+   * `scanRegion` is for video: here only one in `options` applies.
+   */
   async detect(source: PictureSource, options?: JobOptions & ScanOptions): Promise<Result> {
     const own = options === undefined ? undefined : readOptions(options, CREATION_OPTIONS);
     const namesNoJob = !own || (own.settings.scanRegion && Object.keys(own.jobs).length === 0);
@@ -213,7 +213,7 @@ export class Lens extends Emitter<LensEvents> {
       video.play().catch(() => {});
       return;
     }
-    // Shaders compile while the camera opens. Whatever fails here fails again, and is told, with a frame.
+    // Shaders compile while the camera opens. A failure here recurs with the first frame, which reports it.
     this.detect(blankPicture()).catch(() => {});
     await this.camera.open(video, constraints).catch((error) => {
       this.stop();
@@ -280,6 +280,11 @@ export class Lens extends Emitter<LensEvents> {
     return { ...(await this.#vision.call("selfTest")), backend: this.backend, videoFrames };
   }
 
+  #resendJobs(): void {
+    // This fails only if the worker is lost, and the next one is set up afresh.
+    this.#vision.call("configure", this.#forVideo(this.#jobs)).catch(() => {});
+  }
+
   /** Distances follow the camera's zoom, unless the intrinsics are for one fixed picture. */
   #forVideo(jobs: Jobs): Jobs {
     const [{ markers }, range] = [jobs, this.camera.zoom];
@@ -301,7 +306,7 @@ export class Lens extends Emitter<LensEvents> {
   /** Begins a video whose frames come through `track`. */
   #beginRecorded(): { timeMs: number } {
     this.stop();
-    // This fails only with the worker, and the next one remembers nothing.
+    // This fails only if the worker is lost, and the next one remembers nothing.
     this.#vision.call("reset").catch(() => {});
     this.#recording = { timeMs: Number.NEGATIVE_INFINITY };
     return this.#recording;

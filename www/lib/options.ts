@@ -25,7 +25,8 @@ function refuse(why: string): never {
 export function checkKeys(options: unknown, known: readonly string[], name = "the options"): void {
   if (typeof options !== "object" || !options || Array.isArray(options)) refuse(`${name} must be an object`);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) refuse(`unknown field \`${unknown}\`, expected one of ${known.join(", ")}`);
+  if (unknown !== undefined)
+    refuse(`"${unknown}" is unknown in ${name}. Known: ${known.join(", ") || "none"}`);
 }
 
 function flag(name: string, value: unknown = false): boolean {

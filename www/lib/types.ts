@@ -86,7 +86,7 @@ export interface Progress {
 export interface LensOptions extends JobOptions, ScanOptions {
   /** Called while the code is downloaded. */
   onProgress?(progress: Progress): void;
-  /** `auto`, the default, takes the first of the others that passes its self-test. */
+  /** `auto`, the default, starts on the CPU, and changes to a GPU when a job needs one or the CPU is too slow. */
   backend?: Backend | "auto";
 }
 

@@ -8,14 +8,12 @@ import { type Answers, checkWanted, type Wanted } from "./wanted.js";
 import type { FiltersApi } from "./worker.js";
 
 export interface FiltersOptions {
-  /** `auto`, the default, takes the first of the others that passes its self-test. */
+  /** `auto`, the default, takes WebGPU where it passes the self-test, else WebGL2. */
   backend?: GpuBackend | "auto";
 }
 
 /** Work that has been submitted: await it, or poll `finished`. */
 export type Job<Result> = Promise<Result> & { readonly finished: boolean };
-
-const BACKENDS = ["auto", "webgpu", "webgl2"];
 
 function toJob<Result>(work: Promise<Result>): Job<Result> {
   const job = Object.assign(
@@ -41,8 +39,7 @@ export class Filters {
   private constructor() {}
 
   /** Downloads one back end, and starts it in a worker. */
-  static async create({ backend = "auto" }: FiltersOptions = {}): Promise<Filters> {
-    if (!BACKENDS.includes(backend)) throw new TypeError(`The back ends are ${BACKENDS.join(", ")}.`);
+  static async create({ backend }: FiltersOptions = {}): Promise<Filters> {
     const filters = new Filters();
     filters.#remote = await Remote.open<FiltersApi, GpuBackend>({
       spawn: () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
@@ -91,7 +88,7 @@ export class Filters {
     return steps.map(([operator, parameters]) => ({ operator, parameters: Object.fromEntries(parameters) }));
   }
 
-  /** Overrides the switch: operators take one of `ways` where they can. With none, it decides again. */
+  /** Has operators take one of `ways` where they can. With none, each goes back to choosing its own way. */
   async prefer(...ways: Way[]): Promise<void> {
     await this.#remote.call("prefer", ways);
     this.#preferred = ways;

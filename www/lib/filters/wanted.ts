@@ -1,4 +1,5 @@
 /** What a caller can ask of a chain's result. */
+import { checkKeys } from "../options.js";
 import type { ColorBlob, Corner, Decision, Harris, HsvRange } from "../wasm/vision-webgl2.js";
 
 /** What to make of a chain's result. Any number of these share one upload and one run of the chain. */
@@ -41,19 +42,13 @@ const OPTIONS: { [Name in keyof Wanted]-?: (keyof NonNullable<Wanted[Name]>)[] }
 /** WebAssembly would wrap these around, or take them for 0. */
 const COUNTS = ["stride", "minArea"];
 
-function checkKeys(what: string, given: object, known: string[]): void {
-  const unknown = Object.keys(given).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
-  throw new TypeError(`${what} has no option "${unknown}"; it takes ${known.join(", ") || "none"}.`);
-}
-
 /** Refuses a name that is misspelt, rather than answering another question than was meant. */
 export function checkWanted(wanted: Wanted): void {
   if (Object(wanted) !== wanted) throw new TypeError("Say what is wanted, such as { pixels: true }.");
-  checkKeys("run", wanted, Object.keys(OPTIONS));
+  checkKeys(wanted, Object.keys(OPTIONS), "run");
   for (const [name, known] of Object.entries(OPTIONS)) {
     const options = Object(wanted[name as keyof Wanted]);
-    checkKeys(name, options, known);
+    checkKeys(options, known, name);
     const wrong = COUNTS.find((key) => options[key] !== undefined && options[key] !== options[key] >>> 0);
     if (wrong) throw new TypeError(`${name}: ${wrong} must be a whole number from 0.`);
   }

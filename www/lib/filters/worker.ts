@@ -2,6 +2,7 @@
 import { type GpuBackend, loadWasm } from "../backend.js";
 import { receive } from "../picture/receive.js";
 import type { Snapshot } from "../picture/snapshot.js";
+import { taskQueue } from "../task-queue.js";
 import type { FilterImage, Way } from "../wasm/vision-webgl2.js";
 import { serve, transfer } from "../worker/serve.js";
 import type { Recipe } from "./chain.js";
@@ -72,7 +73,7 @@ async function open(backend: GpuBackend, preferred: Way[] = []) {
     return transfer(answers, [answers.bitmap ?? [], answers.pixels?.[0].buffer ?? []].flat());
   }
 
-  let lastJob: Promise<unknown> = Promise.resolve();
+  const enqueue = taskQueue();
   return {
     checkSize: wasm.checkSize,
     async roundTrip(frame: VideoFrame) {
@@ -82,12 +83,8 @@ async function open(backend: GpuBackend, preferred: Way[] = []) {
     operators: wasm.operators,
     parse: wasm.parseChain,
     prefer: (ways: Way[]) => device.prefer(ways),
-    /** Jobs take turns, in the order in which they came. */
-    run(...args: Parameters<typeof run>) {
-      const job = lastJob.then(() => run(...args));
-      lastJob = job.catch(() => {});
-      return job;
-    },
+    /** Jobs run one at a time, in the order in which they came. */
+    run: (...args: Parameters<typeof run>) => enqueue(() => run(...args)),
   };
 }
 

@@ -14,10 +14,6 @@ export function bounds(points: readonly Point[]): Rect {
   return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
-export function centreOf({ x, y, width, height }: Rect): Point {
-  return [x + width / 2, y + height / 2];
-}
-
 export function overlap(a: Rect, b: Rect): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }

@@ -1,5 +1,5 @@
 /** Which code is pointed at, and for how long it has been held there. */
-import { bounds, centreOf } from "../overlay/bounds.js";
+import { centroid, distanceToSegment } from "../points.js";
 import type { Aim, Barcode, Point, Result } from "../types.js";
 
 type Picture = Pick<Result, "barcodes" | "width" | "height">;
@@ -13,14 +13,10 @@ const SLIP_MS = 500;
 
 /** Zero inside the outline. */
 function distance(corners: readonly Point[], [x, y]: Point): number {
-  const sides = corners.map(([x0, y0], index) => {
-    const [x1, y1] = corners[(index + 1) % corners.length] as Point;
-    const [dx, dy, px, py] = [x1 - x0, y1 - y0, x - x0, y - y0];
-    const along = Math.min(Math.max((px * dx + py * dy) / (dx * dx + dy * dy) || 0, 0), 1);
-    return { turn: Math.sign(dx * py - dy * px), gap: Math.hypot(px - along * dx, py - along * dy) };
-  });
-  const isInside = Math.abs(sides.reduce((sum, { turn }) => sum + turn, 0)) === sides.length;
-  return isInside ? 0 : Math.min(...sides.map(({ gap }) => gap));
+  const sides = corners.map((from, index) => [from, corners[(index + 1) % corners.length] as Point] as const);
+  const turns = sides.map(([[x0, y0], [x1, y1]]) => Math.sign((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)));
+  const isInside = Math.abs(turns.reduce((sum, turn) => sum + turn, 0)) === sides.length;
+  return isInside ? 0 : Math.min(...sides.map((side) => distanceToSegment(side, [x, y])));
 }
 
 /** The code at a point of the picture, or the nearest one just beside it. */
@@ -51,7 +47,7 @@ export class Dwell {
     }
 
     const { trackId } = code;
-    const centre = centreOf(bounds(code.corners));
+    const centre = centroid(code.corners);
     const before = this.#resting?.trackId === trackId ? this.#resting : undefined;
     const movedPx = before ? Math.hypot(centre[0] - before.centre[0], centre[1] - before.centre[1]) : 0;
     const isSteady = before && movedPx <= STEADY * Math.min(picture.width, picture.height);

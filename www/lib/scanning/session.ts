@@ -1,7 +1,7 @@
 /** Turns a video's results into events: what entered, what was scanned, what left. */
 import { emit } from "../events.js";
 import type { ScanSettings } from "../options.js";
-import { bounds, centreOf } from "../overlay/bounds.js";
+import { centroid } from "../points.js";
 import type { Point, Result, Scan, Sighting, VideoResult } from "../types.js";
 import { codeAt } from "./aim.js";
 import { beep, vibrate } from "./feedback.js";
@@ -58,7 +58,7 @@ export class Session {
     last.codes = result.barcodes
       .map((code) => ({ ...code, timeMs }) as Scan)
       .filter(({ trackId }) => this.#inView.has(trackId));
-    const point = centreOf(bounds(corners));
+    const point = centroid(corners);
     const { due, aim } = this.#selector.select(result, last.codes, point, timeMs, settings);
     const viewfinder = { ...(settings.scanRegion && { corners }), ...(aim && { aim }) };
     const scanned: Scan[] = [];

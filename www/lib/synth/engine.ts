@@ -1,5 +1,6 @@
 /** The page's side of the synth's worker, shared by live and offline rendering. */
 import { type GpuBackend, gpuBackends } from "../backend.js";
+import { taskQueue } from "../task-queue.js";
 import { Remote, transfer } from "../worker/remote.js";
 import type { GlslWorker } from "./glsl-worker.js";
 import type { PackedNote, Setup, SynthWorker } from "./worker.js";
@@ -49,7 +50,7 @@ export class Engine {
   readonly worker: Remote<SynthWorker, GpuBackend>;
   readonly #sampleRate: number;
   readonly #sources: Map<string, string>;
-  #loading: Promise<unknown> = Promise.resolve();
+  readonly #enqueueLoad = taskQueue();
   #lastId = 0;
 
   private constructor(worker: Engine["worker"], sampleRate: number, sources: Map<string, string>) {
@@ -74,9 +75,7 @@ export class Engine {
 
   /** Loads take effect in the order of the calls, though GLSL takes longer than WGSL. */
   load(name: string, source?: string): Promise<void> {
-    const loaded = this.#loading.then(() => this.#compile(name, source));
-    this.#loading = Promise.allSettled([loaded]).then(() => undefined);
-    return loaded;
+    return this.#enqueueLoad(() => this.#compile(name, source));
   }
 
   /** Returns the note's id at once, and a promise that the worker has accepted it. */

@@ -1,5 +1,6 @@
 /** Runs the synth's wasm on a GPU device of its own, and feeds the worklet without the page's help. */
 import { type GpuBackend, loadWasm } from "../backend.js";
+import { taskQueue } from "../task-queue.js";
 import { lose, serve, transfer } from "../worker/serve.js";
 import type { Block, Playhead } from "./messages.js";
 
@@ -42,12 +43,12 @@ async function open(backend: GpuBackend, { sampleRate, sources, speaker }: Setup
   let onReport: (() => void) | undefined;
   /** What the worklet was last told. */
   let sent = { isIdle: true, lead: 0 };
-  let queue: Promise<unknown> = Promise.resolve();
+  const enqueue = taskQueue();
   let isRefillQueued = false;
 
   /** Runs `task` after those before it, since the wasm object cannot be used while it renders. */
   function inTurn<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    const result = queue.then(async () => {
+    return enqueue(async () => {
       const watchdog = setTimeout(() => lose(new Error("The GPU stopped answering.")), STUCK_MS);
       try {
         follow();
@@ -56,9 +57,6 @@ async function open(backend: GpuBackend, { sampleRate, sources, speaker }: Setup
         clearTimeout(watchdog);
       }
     });
-    // The caller is given the failure; the next task only needs its turn.
-    queue = Promise.allSettled([result]).then(() => undefined);
-    return result;
   }
 
   function follow(): void {

@@ -1,18 +1,14 @@
 /** Choosing among lines. */
 import type { Line, Point } from "../../lib/index.js";
+import { distanceToSegment } from "../../lib/points.js";
 
 export function distanceToLine({ rho, theta }: Line, [x, y]: Point): number {
   return Math.abs(x * Math.cos(theta) + y * Math.sin(theta) - rho);
 }
 
 /** To the nearest of the line's segments. */
-export function distanceToSegments({ segments }: Line, [x, y]: Point): number {
-  const distances = segments.map(([[x0, y0], [x1, y1]]) => {
-    const [dx, dy] = [x1 - x0, y1 - y0];
-    const along = Math.max(0, Math.min(1, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)));
-    return Math.hypot(x0 + along * dx - x, y0 + along * dy - y);
-  });
-  return Math.min(...distances);
+export function distanceToSegments({ segments }: Line, point: Point): number {
+  return Math.min(...segments.map((segment) => distanceToSegment(segment, point)));
 }
 
 /** Two points of the line, `reach` pixels to either side of its nearest point to the origin. */

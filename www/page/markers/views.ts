@@ -1,5 +1,6 @@
 /** Picks the frames for a calibration while a user moves the camera over a sheet, and says what to do next. */
 import type { Point, Result } from "../../lib/index.js";
+import { centroid } from "../../lib/points.js";
 
 export const VIEWS_NEEDED = 8;
 const MIN_MARKERS = 4;
@@ -44,7 +45,7 @@ export class Views {
     const poses = markers.flatMap(({ pose }) => pose ?? []);
     if (poses.length < MIN_MARKERS)
       return "Point the camera at the sheet, so that four or more markers show.";
-    const [x = 0, y = 0] = mean(markers.flatMap(({ corners }) => corners));
+    const [x, y] = centroid(markers.flatMap(({ corners }) => corners));
     const normal = mean(poses.map(({ rotation }) => rotation.map((row) => row[2])));
     const [last, view]: [View | undefined, View] = [
       this.#last,

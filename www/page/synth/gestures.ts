@@ -1,5 +1,6 @@
 /** What a place in the picture sounds like. */
 import type { Quad, Result } from "../../lib/index.js";
+import { centroid } from "../../lib/points.js";
 import type { Controls } from "../../lib/synth.js";
 import { frequencyOf } from "./pitch.js";
 
@@ -21,9 +22,9 @@ const AIM_MIN_SCORE = 0.45;
 
 /** The centre of `corners`, from -1 to 1 rightwards and upwards. */
 function placeOf(corners: Quad, { width, height }: Size): { x: number; y: number } {
-  const mean = (axis: 0 | 1) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
+  const [x, y] = centroid(corners);
   const within = (value: number) => Math.max(-1, Math.min(1, value));
-  return { x: within((2 * mean(0)) / width - 1), y: within(1 - (2 * mean(1)) / height) };
+  return { x: within((2 * x) / width - 1), y: within(1 - (2 * y) / height) };
 }
 
 export function markerPatch(id: number): string | undefined {
