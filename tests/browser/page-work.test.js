@@ -13,7 +13,7 @@ const AT = { first: 0, start: 245, end: 745 };
 
 function openApp(t, path = "/app/?backend=cpu") {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = { viewport: { width: 390, height: 844 }, serviceWorkers: "block", permissions };
+  const context = { viewport: { width: 390, height: 844 }, permissions };
   return openPage(t, { path, context, mock: mockHand });
 }
 
@@ -63,7 +63,9 @@ test("scanning", async (t) => {
       await startAt(page, AT.start);
       await sees(page, "2 unsure");
       await page.reload();
-      await press(page, "Another shelf");
+      // A row's plus takes the button's place, and must not get the second tap.
+      const { x, y, width, height } = await page.getByRole("button", { name: "Another shelf" }).boundingBox();
+      await page.mouse.dblclick(x + width - 5, y + height / 2, { delay: 100 });
       await sees(page, "6 items, 2 codes");
     },
   );

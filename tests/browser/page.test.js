@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { BACKENDS, openPage } from "./harness.js";
+import { mockPhone } from "./mock-phone.js";
 import { clear, exported, listed, mode, press } from "./page-driver.js";
 import { CAMERA, QR_TEXT, TRUTH } from "./scene.js";
 import { hear, tapSpeaker } from "./sound.js";
@@ -127,6 +128,14 @@ test("a refused camera gets a plain message and the picture option", async (t) =
       assert.deepEqual(await listed(page, 2), [EAN, QR_TEXT]);
     }
   });
+});
+
+test("the dock switches between cameras", async (t) => {
+  const page = await openApp(t, { backend: "cpu", mock: mockPhone });
+  await page.evaluate(() => phone.cameras.push({ deviceId: "front", facing: "user", capabilities: {} }));
+  await press(page, "Start camera");
+  await page.getByRole("combobox", { name: "Camera" }).selectOption("front");
+  await page.locator("video.mirrored").waitFor();
 });
 
 test("the Scan tab", async (t) => {

@@ -81,7 +81,10 @@ export function download(name: string, blob: Blob): void {
 
 /** Whether keys now go into a text or number box. */
 export function isTyping(): boolean {
-  return document.activeElement?.matches("textarea, input:not([type=radio], [type=range])") ?? false;
+  return (
+    document.activeElement?.matches("textarea, input:not([type=radio], [type=range], [type=checkbox])") ??
+    false
+  );
 }
 
 export function messageOf(error: unknown): string {

@@ -17,7 +17,7 @@ export function explain(error: unknown): string {
   if (isFailedDownload(error)) return "A download failed. Check the connection.";
   if (/^No back end works/.test(message))
     return "This needs WebGPU or WebGL2, and this browser offers neither.";
-  // A compiler goes on to quote the code, and a chain's parser to list the operators. Both are in sight anyway.
+  // The rest of a message quotes the code or lists the operators, which the page shows anyway.
   return message.replace(/(\n|; the operators are).*/s, "");
 }
 

@@ -1,6 +1,6 @@
 /** The chain being edited, and the way back. All of it outlasts a reload, even while it is half typed. */
 import { writeStep } from "../../lib/filters/chain.js";
-import { listOf, parseText, Stored, setting } from "../stored.js";
+import { listOf, parseText, type Stored, setting } from "../stored.js";
 
 export interface Step {
   operator: string;
@@ -29,7 +29,7 @@ export class Chain {
   readonly #presets: string[];
 
   constructor(first: string, presets: string[]) {
-    this.text = new Stored("filters", { version: 1, empty: first, parse: parseText });
+    this.text = setting("filters", first, parseText);
     this.#presets = presets;
   }
 

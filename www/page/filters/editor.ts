@@ -2,6 +2,7 @@
 import type { Filters } from "../../lib/filters.js";
 import { bind } from "../bind.js";
 import { button, h, iconButton } from "../dom.js";
+import { ignoreRepeatedTap } from "../shell/double-tap.js";
 import { type Chain, type Step, textOf } from "./chain.js";
 import { control } from "./controls.js";
 
@@ -86,6 +87,7 @@ export class Editor {
 
   #arrange(steps: Step[]): void {
     const hadFocus = this.#cards.querySelector(":focus-visible");
+    ignoreRepeatedTap();
     this.#chain.remember();
     this.#chain.draft(steps);
     if (hadFocus) this.#adder.focus();
@@ -113,7 +115,7 @@ export class Editor {
         h("h3", {}, title),
         h("p", { className: "hint" }, doc.replaceAll("`", "")),
       ),
-      index > 0 && h("button", { className: "icon", ariaLabel: `Move ${title} up`, onclick: moveUp }, "↑"),
+      index > 0 && iconButton("up", `Move ${title} up`, moveUp),
       iconButton("close", `Remove ${title}`, () => this.#arrange(others)),
     );
     const controls = parameters.map((parameter) =>

@@ -3,7 +3,7 @@ import { Filters } from "../../lib/filters.js";
 import { button, download, h, useStyles } from "../dom.js";
 import type { CreatePanel } from "../panel.js";
 import { problemLine } from "../problem.js";
-import { BACKEND } from "../shell/backend.js";
+import { GPU_BACKEND } from "../shell/backend.js";
 import { loading, report } from "../shell/status.js";
 import { Chain } from "./chain.js";
 import { Editor } from "./editor.js";
@@ -45,16 +45,17 @@ export const createPanel: CreatePanel = (shell) => {
   const element = h("div", { className: "stack filters" }, problem.element);
 
   async function start(): Promise<void> {
-    const filters = await loading(
-      "filters",
-      Filters.create({ backend: BACKEND === "cpu" ? "auto" : BACKEND }),
-    );
+    const filters = await loading("filters", Filters.create({ backend: GPU_BACKEND }));
     const editor = new Editor(filters, chain, (text) => preview.apply(filters, text), noting("typing"));
     async function save(): Promise<void> {
       if (!shell.media) return shell.say("Start the camera or choose a picture first.");
       download("filtered.png", await toPng(await filters.read(shell.media, chain.text.value)));
     }
     const presets = Object.entries(PRESETS).map(([name, text]) => button(name, () => chain.replace(text)));
+    // A browser leaves a button that is half in sight where it is.
+    for (const preset of presets)
+      preset.onfocus = () =>
+        preset.matches(":focus-visible") && preset.scrollIntoView({ block: "nearest", inline: "nearest" });
     element.prepend(h("div", { className: "row presets" }, ...presets), histogram.element, editor.textRow);
     element.append(
       editor.element,

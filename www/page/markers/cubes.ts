@@ -7,6 +7,7 @@ import {
   projectionMatrix,
   type Result,
 } from "../../lib/index.js";
+import { centroid } from "../../lib/points.js";
 
 /** In the marker's axes, and in its sides. */
 type Place = readonly [number, number, number];
@@ -43,7 +44,7 @@ const EDGE_PX = 2;
 const AXIS_PX = 3;
 
 export function colorOf(id: number): string {
-  return `hsl(${Math.round(id * HUE_STEP_DEGREES) % 360} 90% 62%)`;
+  return `hsl(${Math.round(id * HUE_STEP_DEGREES) % 360} 90% 68%)`;
 }
 
 /** @param size the side of a marker that the poses were computed with */
@@ -61,14 +62,9 @@ export function drawCubes(overlay: Overlay, result: Result, size: number): void 
     const toScreen = toPicture && ((place: Place) => project(toPicture(place)));
     if (toScreen) drawCube(context, toScreen);
     const drawn = toScreen ? FACES.flat().map(toScreen) : outline;
-    labels.push([context, marker.id, drawn, project(centreOf(marker.corners))]);
+    labels.push([context, marker.id, drawn, project(centroid(marker.corners))]);
   }
   for (const label of labels) drawId(...label);
-}
-
-function centreOf(points: readonly Point[]): Point {
-  const mean = (axis: 0 | 1) => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-  return [mean(0), mean(1)];
 }
 
 /** From a marker's axes to the picture, if it has a pose. */
@@ -81,7 +77,7 @@ function projector({ pose, corners }: Marker, result: Result, size: number): Pro
     return [((1 + clip.x / clip.w) * result.width) / 2, ((1 - clip.y / clip.w) * result.height) / 2];
   };
   // In video the corners have been carried to the frame on screen, which is newer than the pose.
-  const [seen, posed] = [centreOf(corners), centreOf(RING.map(([x, y]) => project([x, y, 0])))];
+  const [seen, posed] = [centroid(corners), centroid(RING.map(([x, y]) => project([x, y, 0])))];
   const [dx, dy] = [seen[0] - posed[0], seen[1] - posed[1]];
   return (place) => {
     const [x, y] = project(place);

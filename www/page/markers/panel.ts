@@ -15,16 +15,16 @@ const LIST_INTERVAL_MS = 250;
 /** An estimate of the focal length is remembered once it is this sure, and again when it has changed as much. */
 const REMEMBERED_UNCERTAINTY = 0.015;
 
+const TWO_DIGITS = new Intl.NumberFormat("en", { minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
+
+function distanceText(metres: number, isRough: boolean): string {
+  return isRough ? `about ${TWO_DIGITS.format(metres)} m` : `${metres.toFixed(2)} m`;
+}
+
 function row({ id, family, pose }: Marker, isRough: boolean): HTMLElement {
   const name = h("b", {}, `#${id}`);
   name.style.setProperty("--color", colorOf(id));
-  const metres = pose && Math.hypot(...pose.translation);
-  const distance =
-    metres === undefined
-      ? ""
-      : isRough
-        ? `about ${Number(metres.toPrecision(2))} m`
-        : `${metres.toFixed(2)} m`;
+  const distance = pose && distanceText(Math.hypot(...pose.translation), isRough);
   return h("li", { className: "row" }, name, h("span", { className: "hint grow" }, nameOf(family)), distance);
 }
 

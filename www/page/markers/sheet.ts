@@ -1,5 +1,6 @@
 /** A printable sheet of the chosen family and size: its preview, and the ways to get it on paper. */
 import { type MarkerSheet, markerSheet } from "../../lib/index.js";
+import { taskQueue } from "../../lib/task-queue.js";
 import { bind, boundChoice } from "../bind.js";
 import { button, download, field, h } from "../dom.js";
 import { explain } from "../problem.js";
@@ -25,16 +26,14 @@ export function createSheet(): { element: HTMLElement; update(): void } {
   const preview = h("img", { className: "marker-sheet", alt: "The sheet of markers", hidden: true });
   const problem = h("p", { className: "error", role: "alert" });
   let made: { sheet: string; file?: Blob } | undefined;
-  let making: Promise<unknown> = Promise.resolve();
+  const enqueue = taskQueue();
 
   /** The file for the controls as they are now, unless there is none. One is made at a time. */
   function current(): Promise<Blob | undefined> {
-    const next = making.then(async () => {
+    return enqueue(async () => {
       while (made?.sheet !== JSON.stringify(chosenSheet())) await make(chosenSheet());
       return made.file;
     });
-    making = next;
-    return next;
   }
 
   async function make(sheet: MarkerSheet): Promise<void> {
@@ -81,7 +80,7 @@ export function createSheet(): { element: HTMLElement; update(): void } {
 
   const controls = h(
     "div",
-    { className: "stack grow" },
+    { className: "stack grow marker-printing" },
     h("div", { className: "row" }, button("Print", print, "primary grow"), button("Save SVG", save, "grow")),
     boundChoice("Paper", PAPERS, paper),
     field("First id", bind(h("input", { type: "number", min: "0", max: `${LAST_ID}` }), firstId)),

@@ -2,6 +2,7 @@
 import type { Barcode } from "../../lib/index.js";
 import { button, h } from "../dom.js";
 import type { Shell } from "../panel.js";
+import { ignoreRepeatedTap } from "../shell/double-tap.js";
 import { report } from "../shell/status.js";
 import { setting } from "../stored.js";
 import { CodeList } from "./list.js";
@@ -64,14 +65,14 @@ function question(unsure: CodeList, answer: (isSameShelf: boolean) => void): HTM
   );
   let timer: ReturnType<typeof setTimeout> | undefined;
   unsure.follow(() => {
-    const total = unsure.entries.reduce((sum, { count }) => sum + count, 0);
+    const { total } = unsure;
     if (total > 0) timer ??= setTimeout(() => element.toggleAttribute("hidden", false), SETTLING_MS);
     else {
       clearTimeout(timer);
       [timer, element.hidden] = [undefined, true];
     }
     asked.textContent = `${total} unsure. Is this the same shelf?`;
-    const codes = unsure.entries.map(({ count, text }) => `${count} × ${visible(text)}`).join(", ");
+    const codes = unsure.entries.map(({ count, text }) => `${count}\u00A0×\u00A0${visible(text)}`).join(", ");
     which.textContent = `Perhaps counted before: ${codes}`;
   });
   return element;
@@ -94,6 +95,7 @@ export function countMode(shell: Shell, speak: Speak): Mode {
   });
 
   async function answer(isSameShelf: boolean): Promise<void> {
+    ignoreRepeatedTap();
     map.note(await shell.lens?.settleCount(isSameShelf));
     const settled = unsure.remove();
     if (!isSameShelf) list.merge(settled);
@@ -132,6 +134,7 @@ export function countMode(shell: Shell, speak: Speak): Mode {
       addedPicture = undefined;
       offer(inPicture);
     };
+    ignoreRepeatedTap();
     list.add(codes);
     shell.say(`${plural(codes.length, "item")} added.`, { label: "Undo", run });
     addedPicture = shell.media?.src;

@@ -3,6 +3,7 @@ import type { Result } from "../../lib/index.js";
 import { bind } from "../bind.js";
 import { button, h, icon } from "../dom.js";
 import type { Shell } from "../panel.js";
+import { problemLine } from "../problem.js";
 import { listOf, parseText, Stored, setting } from "../stored.js";
 import { isVideo, type Mode, type Speak } from "./modes.js";
 import { visible } from "./payload.js";
@@ -31,7 +32,7 @@ export function findMode(shell: Shell, speak: Speak): Mode {
 
   const placeholder = "Paste the codes to look for, one on each line";
   const input = h("textarea", { rows: 2, placeholder, ariaLabel: "Wanted codes", spellcheck: false });
-  const problem = h("p", { className: "error problem", role: "status" });
+  const problem = problemLine();
   const [summary, header] = [h("span", { className: "grow" }), h("p", { className: "hint" })];
   const untick = button("Start again", () => startAgain("The search starts again."), "plain");
   const toolbar = h("div", { className: "row toolbar" }, summary, untick);
@@ -45,7 +46,7 @@ export function findMode(shell: Shell, speak: Speak): Mode {
     const ticked = new Set(hits);
     const names = [...wanted.names.filter((name) => !ticked.has(name)), ...hits];
     rows.replaceChildren(...names.slice(0, limit).map((name) => row(name, ticked.has(name))));
-    problem.textContent = wanted.problem ?? "";
+    problem.show(wanted.problem);
     header.textContent = `Taken for column titles: ${visible(wanted.header ?? "")}`;
     summary.textContent = `${hits.length} of ${total} found`;
     more.textContent = `Show more (${total - limit} left)`;
@@ -101,7 +102,13 @@ export function findMode(shell: Shell, speak: Speak): Mode {
   found.follow(render);
 
   return {
-    element: h("div", { className: "stack find" }, input, problem, h("div", {}, header, toolbar, rows, more)),
+    element: h(
+      "div",
+      { className: "stack find" },
+      input,
+      problem.element,
+      h("div", {}, header, toolbar, rows, more),
+    ),
     options: { barcodes: true },
     lightsUp: (code) => wanted.match(code).length > 0,
     see(result) {

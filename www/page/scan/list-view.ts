@@ -1,6 +1,7 @@
 /** A `CodeList` on screen, with its totals and export. */
 import { button, download, h, iconButton } from "../dom.js";
 import { copyText } from "../shell/clipboard.js";
+import { ignoreRepeatedTap } from "../shell/double-tap.js";
 import { type Action, isOffered, say } from "../shell/toast.js";
 import { toCsv, toJson } from "./export.js";
 import { type CodeList, type Entry, keyOf } from "./list.js";
@@ -10,8 +11,6 @@ import { stepper } from "./stepper.js";
 
 /** More rows than this wait behind a button, so that a long list does not slow the camera. */
 const PAGE_ROWS = 100;
-/** The usual limit of a double click, and a fingertip. */
-const DOUBLE_TAP = { ms: 500, px: 30 };
 
 export interface ListStyle {
   /** Names the exported files. */
@@ -44,9 +43,6 @@ export class ListView {
   #latest: CodeRow | undefined;
   /** What the Undo on screen brings back. */
   #undo: (Action & { removed: Entry[] }) | undefined;
-  /** The latest tap, and the latest that removed something. */
-  #tap: MouseEvent | undefined;
-  #removingTap: MouseEvent | undefined;
 
   constructor(list: CodeList, style: ListStyle) {
     [this.#list, this.#style] = [list, style];
@@ -64,7 +60,6 @@ export class ListView {
     );
     this.#empty = h("p", { className: "empty" }, style.empty);
     this.element = h("div", {}, this.#toolbar, this.#rows, this.#more, this.#empty);
-    document.addEventListener("click", (event) => this.#guard(event), { capture: true });
     list.follow(() => this.#render());
   }
 
@@ -77,8 +72,7 @@ export class ListView {
   }
 
   #render(): void {
-    const entries = this.#list.entries;
-    const total = entries.reduce((sum, { count }) => sum + count, 0);
+    const { entries, total } = this.#list;
     const codes = plural(entries.length, "code");
     this.#summary.textContent = this.#style.isTally ? `${plural(total, "item")}, ${codes}` : codes;
     this.#toolbar.hidden = entries.length === 0;
@@ -109,19 +103,6 @@ export class ListView {
     return [...first.filter((entry) => !this.#shown.has(keyOf(entry))), ...kept];
   }
 
-  /** The second half of a double tap was meant for the row that the first half removed, whatever is there now. */
-  #guard(click: MouseEvent): void {
-    const isByPointer = click.detail > 0;
-    const first = this.#removingTap;
-    this.#tap = isByPointer ? click : undefined;
-    if (!isByPointer || !first || click.timeStamp - first.timeStamp > DOUBLE_TAP.ms) return;
-    if (Math.hypot(click.clientX - first.clientX, click.clientY - first.clientY) > DOUBLE_TAP.px) return;
-    // Someone who taps a count down quickly may go on for several taps.
-    this.#removingTap = click;
-    click.preventDefault();
-    click.stopPropagation();
-  }
-
   #showMore(): void {
     this.#limit += PAGE_ROWS;
     this.#render();
@@ -147,7 +128,7 @@ export class ListView {
     // The toast comes first, since it takes the keyboard's focus only from something that still has it.
     say(`${plural(removed.length, "code")} removed.`, this.#undo);
     this.#list.remove(key);
-    this.#removingTap = this.#tap;
+    ignoreRepeatedTap();
   }
 
   #row(entry: Entry): Row {

@@ -73,7 +73,7 @@ function summed(entries: readonly Entry[]): Entry[] {
 
 export class CodeList {
   readonly #stored: Stored<Entry[]>;
-  /** How far each count has been lowered by hand, so that a second count is not taken back twice. */
+  /** How far each count has been lowered by hand. When the lens then withdraws a double count, that is done already. */
   readonly #lowered = new Map<string, number>();
 
   /** The key of the entry whose count is being typed. Scans leave it as it is. */
@@ -94,21 +94,24 @@ export class CodeList {
     return this.#stored.value;
   }
 
+  /** The sum of the counts. */
+  get total(): number {
+    return this.entries.reduce((sum, { count }) => sum + count, 0);
+  }
+
   /** Calls `listener` now, and after each change, made here or in another tab. */
   follow(listener: () => void): void {
     this.#stored.follow(listener);
   }
 
-  /** Counts each of `codes` once more, and each of `withdrawn` once less. Says whether any is new to the list. */
-  add(codes: readonly Barcode[], withdrawn: readonly Barcode[] = []): boolean {
+  /** Counts each of `codes` once more, and each of `withdrawn` once less. */
+  add(codes: readonly Barcode[], withdrawn: readonly Barcode[] = []): void {
     const added = codes.map((code) => entryOf(code, 1));
-    const listed = new Set(this.entries.map(keyOf));
     const isDue = (entry: Entry) => this.#lower(keyOf(entry), -1) === 0;
     const changes = [...added, ...withdrawn.map((code) => entryOf(code, -1)).filter(isDue)];
     const allowed = changes.filter((entry) => keyOf(entry) !== this.typed);
     if (allowed.length < changes.length) this.#warn("Seen again, but the count that you are typing stands.");
     if (allowed.length > 0) this.merge(allowed);
-    return added.some((entry) => !listed.has(keyOf(entry)));
   }
 
   /** Adds `entries` on top, summing the counts of those that are listed already. */

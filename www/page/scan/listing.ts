@@ -34,7 +34,7 @@ export function listingModes(shell: Shell, speak: Speak): { all: Mode; aim: Mode
     shell.redraw();
   }
 
-  /** In All, what is in view would fill the list again at once, so there it takes a tap. */
+  /** In Aim, codes that are still in view can be listed anew. In All, they would refill the list at once. */
   function onClear(): void {
     source.byAll = [];
     if (!isAiming) return;

@@ -112,12 +112,15 @@ export async function describe(code: Code): Promise<Description> {
   return { title, fields: fieldsOf(meaning), action: plain.action ?? actionOf(meaning, code.text), problem };
 }
 
+/** More than a screen can show at once. A day's scanning would otherwise keep every text. */
+const MAX_LABELS = 2000;
 const labels = new Map<string, string>();
 
 /** A code's title for the picture. It is empty until `onReady`, so that no password flashes up. */
 export function labelOf(code: Code, onReady: () => void): string {
   const label = RETAIL.test(code.format) ? code.text : labels.get(code.text);
   if (label !== undefined) return label;
+  if (labels.size >= MAX_LABELS) labels.clear();
   labels.set(code.text, "");
   describe(code).then(({ title }) => {
     labels.set(code.text, visible(title));

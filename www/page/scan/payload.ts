@@ -3,9 +3,11 @@
 const FORMAT_NAMES: Record<string, string> = {
   qr_code: "QR Code",
   micro_qr_code: "Micro QR",
+  micro_pdf417: "MicroPDF417",
   rm_qr_code: "rMQR",
   maxi_code: "MaxiCode",
   databar: "DataBar",
+  databar_limited: "DataBar Limited",
   databar_expanded: "DataBar Expanded",
 };
 

@@ -1,6 +1,6 @@
 /** The controls on the picture, within a thumb's reach. Each shows only where the camera offers it. */
 import type { Camera } from "../../lib/index.js";
-import { byId, h, iconButton } from "../dom.js";
+import { byId, h, icon, iconButton } from "../dom.js";
 import { report } from "./status.js";
 import type { Viewer } from "./viewer.js";
 
@@ -10,14 +10,15 @@ export function addDock(viewer: Viewer): void {
   let camera: Camera | undefined;
 
   const picker = h("select", { ariaLabel: "Camera", onchange: () => attempt(camera?.choose(picker.value)) });
+  const pickerIcon = h("span", { className: "icon picker", title: "Camera" }, icon("switch"), picker);
   const zoom = h("input", { type: "range", ariaLabel: "Zoom" });
   zoom.oninput = () => attempt(camera?.setZoom(zoom.valueAsNumber));
   const torch = iconButton("torch", "Torch", () => attempt(camera?.setTorch(!camera.torch)));
   const start = iconButton("camera", "Start camera", () => void viewer.startCamera());
   const choose = iconButton("picture", "Choose a picture", () => byId("file", HTMLInputElement).click());
   dock.append(
-    picker,
     zoom,
+    pickerIcon,
     torch,
     start,
     choose,
@@ -32,10 +33,10 @@ export function addDock(viewer: Viewer): void {
     torch.ariaPressed = String(live?.torch === true);
     zoom.hidden = !live?.zoom;
     Object.assign(zoom, live?.zoom);
-    picker.hidden ||= !live || picker.length < 2;
+    pickerIcon.hidden ||= !live || picker.length < 2;
     const cameras = (await live?.list()) ?? [];
     picker.replaceChildren(...cameras.map(({ id, label }) => new Option(label, id, false, id === live?.id)));
-    picker.hidden = cameras.length < 2;
+    pickerIcon.hidden = cameras.length < 2;
   }
 
   viewer.addEventListener("media", () => attempt(update()));

@@ -1,6 +1,6 @@
 /** Registers the service worker, and tells it which GPU back end's wasm this device needs. */
 import { gpuBackends } from "../../lib/backend.js";
-import { BACKEND } from "./backend.js";
+import { GPU_BACKEND } from "./backend.js";
 import type { Viewer } from "./viewer.js";
 
 /** The rest is fetched once the lens has what it needs, or after this long on a tab that opens no lens. */
@@ -14,7 +14,7 @@ export function workOffline(viewer: Viewer): void {
   );
   async function keepModules(): Promise<void> {
     const inUse = viewer.lens?.backend ?? "cpu";
-    const [backend] = inUse === "cpu" ? await gpuBackends(BACKEND === "cpu" ? "auto" : BACKEND) : [inUse];
+    const [backend] = inUse === "cpu" ? await gpuBackends(GPU_BACKEND) : [inUse];
     (await worker)?.active?.postMessage(backend);
   }
   viewer.addEventListener("lens", keepModules);

@@ -4,10 +4,10 @@ import { explain } from "../problem.js";
 import { CameraSound } from "../synth/camera-sound.js";
 import { muted } from "../synth/settings.js";
 import { speaker } from "../synth/speaker.js";
-import { BACKEND } from "./backend.js";
+import { GPU_BACKEND } from "./backend.js";
 
 export function addSound(say: (message: string) => void): CameraSound {
-  speaker.backend = BACKEND === "cpu" ? "auto" : BACKEND;
+  speaker.backend = GPU_BACKEND;
   const video = byId("video", HTMLVideoElement);
   const sound = new CameraSound(
     () => video.classList.contains("mirrored"),

@@ -44,7 +44,7 @@ export class Viewer extends Emitter<ViewerEvents> implements Shell {
   #countMap: Uint32Array | undefined;
   #isIdle = true;
   #isInspecting = false;
-  /** Count changes of source and of jobs, so that an answer that comes too late is dropped. */
+  /** Serial numbers of the latest source, picture and search, by which an answer that comes too late is dropped. */
   #sources = 0;
   #pictures = 0;
   #searches = 0;
@@ -52,7 +52,9 @@ export class Viewer extends Emitter<ViewerEvents> implements Shell {
   constructor() {
     super();
     unlockBeepOnGestures(() => !this.sound.muted, new AbortController().signal);
-    new ResizeObserver(() => this.redraw()).observe(this.#canvas);
+    // Labels keep clear of messages, so those move them too.
+    const resizing = new ResizeObserver(() => this.redraw());
+    for (const element of [this.#canvas, ...byId("notes", HTMLElement).children]) resizing.observe(element);
     this.#canvas.addEventListener("click", (event) => {
       if (this.#result) this.#panel?.onTap?.(this.#overlay.toSource(event), this.#result);
     });
@@ -252,7 +254,7 @@ export class Viewer extends Emitter<ViewerEvents> implements Shell {
     this.#image.hidden = media !== this.#image;
     if (!picture) this.#image.removeAttribute("src");
     if (media) this.#overlay = new Overlay(this.#canvas, media);
-    this.#overlay.avoid = [...document.querySelectorAll("#stage > header > *, #dock > *")];
+    this.#overlay.avoid = [...document.querySelectorAll("#stage > header > *, #notes > *, #dock > *")];
     this.#draw(undefined);
     this.sound.stop();
     setStatus("camera");

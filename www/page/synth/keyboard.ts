@@ -1,4 +1,5 @@
 /** The keys on the screen, for any number of fingers, and the computer keys that play them. */
+import { isTyping } from "../dom.js";
 import { nameOf } from "./pitch.js";
 import type { Player } from "./player.js";
 
@@ -88,10 +89,8 @@ export class Keyboard {
   #listenToComputer(element: HTMLElement): void {
     window.addEventListener("keydown", (event) => {
       const { code, target } = event;
-      const isTyping =
-        target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox])");
       const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-      if (isTyping || isShortcut || element.offsetParent === null) return;
+      if (isTyping() || isShortcut || element.offsetParent === null) return;
       const index =
         code === "Space" || code === "Enter" ? this.#indexOf(target) : COMPUTER_KEYS.indexOf(code);
       const octaves = OCTAVE_KEYS[code];
