@@ -9,9 +9,7 @@ const W3C_FORMATS =
   "aztec code_128 code_39 code_93 codabar data_matrix ean_13 ean_8 itf pdf417 qr_code upc_a upc_e".split(" ");
 
 test("BarcodeDetector", async (t) => {
-  // WebGL2 is several times faster than WebGPU without a graphics card.
-  const mock = () => Object.defineProperty(navigator, "gpu", { value: undefined });
-  const page = await openPage(t, { camera: CAMERA, mock });
+  const page = await openPage(t, { camera: CAMERA });
   const kit = await page.evaluateHandle(async () => {
     await import("shaderlens/polyfill");
     const url = "/fixtures/lens/scene.png";
@@ -219,9 +217,7 @@ test("the polyfill replaces a browser's own detector only if that supports nothi
 });
 
 test("a detector that is made before the browser's own has answered follows that answer", async (t) => {
-  const page = await openPage(t, {
-    mock: () => Object.defineProperty(navigator, "gpu", { value: undefined }),
-  });
+  const page = await openPage(t);
   const counts = await page.evaluate(async () => {
     const picture = await (await fetch("/fixtures/lens/scene.png")).blob();
     const counts = [];

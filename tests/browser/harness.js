@@ -1,25 +1,42 @@
 /** Opens pages of `dist/` in Chromium, with both GPU back ends and a fake camera. Build first. */
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { after } from "node:test";
-import { output } from "../../scripts/tools.js";
-import { FIXTURES, launchChromium, serveSite } from "./site.js";
+import { launchChromium, serveSite } from "./site.js";
 
-export { FIXTURES };
+export { FIXTURES, makeFixtures } from "./fixtures.js";
 export const BACKENDS = /** @type {const} */ (["webgl2", "webgpu"]);
 
 const site = await serveSite();
 /** One browser per camera video, shared by the tests of a file. */
 const browsers = /** @type {Map<string | undefined, ReturnType<typeof launchChromium>>} */ (new Map());
+/** One window per camera and settings, by its first tab. A window takes several times as long to open as a tab. */
+const windows = /** @type {Map<string, ReturnType<typeof openWindow>>} */ (new Map());
 
 after(async () => {
   for (const browser of browsers.values()) await (await browser).close();
   site.close();
 });
 
+/** A test that names no video takes a browser that is open already. */
+const anyCamera = () => [...browsers.keys()][0];
+
 /**
- * A page with storage of its own, closed after the test, which fails if the page throws.
+ * Gives the window's first tab, which stays blank and keeps the window open.
+ * @param {string | undefined} camera
+ * @param {import("playwright-core").BrowserContextOptions} settings
+ */
+async function openWindow(camera, settings) {
+  const launching = browsers.get(camera) ?? launchChromium(camera);
+  browsers.set(camera, launching);
+  const browser = await launching;
+  const context = await browser.newContext({ baseURL: site.origin, serviceWorkers: "block", ...settings });
+  const firstTab = await context.newPage();
+  await firstTab.goto("/blank.html");
+  return firstTab;
+}
+
+/**
+ * A page with empty storage, closed after the test, which fails if the page throws.
  *
  * Without a `path` it is blank, and `await import("shaderlens")` works inside `page.evaluate`.
  * @param {import("node:test").TestContext} test
@@ -29,31 +46,26 @@ after(async () => {
  * @param {import("playwright-core").BrowserContextOptions} [options.context] such as `viewport`
  * @param {() => void} [options.mock] runs in the page before its own scripts
  */
-export async function openPage(test, { path = "/blank.html", camera, context, mock } = {}) {
-  const launching = browsers.get(camera) ?? launchChromium(camera);
-  browsers.set(camera, launching);
-  const page = await (await (await launching).newContext({ baseURL: site.origin, ...context })).newPage();
+export async function openPage(
+  test,
+  { path = "/blank.html", camera = anyCamera(), context = {}, mock } = {},
+) {
+  const key = JSON.stringify([camera, context]);
+  const opening = windows.get(key) ?? openWindow(camera, context);
+  windows.set(key, opening);
+  const firstTab = await opening;
+  const page = await firstTab.context().newPage();
   /** @type {Error[]} */
   const uncaught = [];
   page.on("pageerror", (error) => uncaught.push(error));
   page.on("console", (message) => message.type() === "error" && test.diagnostic(message.text()));
   test.after(async () => {
-    await page.context().close();
+    for (const tab of page.context().pages()) if (tab !== firstTab) await tab.close();
+    await page.context().unrouteAll();
+    await firstTab.evaluate(() => localStorage.clear());
     assert.deepEqual(uncaught, []);
   });
   if (mock) await page.addInitScript(mock);
   await page.goto(path);
   return page;
-}
-
-/**
- * Runs a Python script whose last argument is a folder to fill. Pages find it at `/fixtures/NAME/`.
- * @param {string} name
- * @param {string[]} script its path from the repository's root, and its other arguments
- * @returns the folder, and what the script printed
- */
-export function makeFixtures(name, ...script) {
-  const folder = join(FIXTURES, name);
-  mkdirSync(folder, { recursive: true });
-  return { folder, printed: output([process.env.PYTHON ?? "python3", ...script, folder]) };
 }

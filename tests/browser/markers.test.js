@@ -33,7 +33,7 @@ function cellPoints(pdf) {
 
 /** @param {import("node:test").TestContext} t */
 async function openTab(t) {
-  const context = { viewport: { width: 390, height: 844 }, serviceWorkers: /** @type {const} */ ("block") };
+  const context = { viewport: { width: 390, height: 844 } };
   return openPage(t, { path: "/app/?backend=webgl2#markers", camera: CAMERA, context });
 }
 
@@ -242,8 +242,14 @@ test("a large family's codes are fetched when it is named, and a marker that fil
 
 test("the page guides a calibration, uses it for that camera after a reload, and saves it as OpenCV's file", async (t) => {
   const FOCAL_PX = 560;
-  // A camera that shows the default sheet from a new side every half second.
+  // A camera that shows the default sheet from a new side after every four frames that are searched.
   const mock = () => {
+    let searched = 0;
+    const { dispatchEvent } = EventTarget.prototype;
+    EventTarget.prototype.dispatchEvent = function (event) {
+      if (event.type === "frame") searched++;
+      return dispatchEvent.call(this, event);
+    };
     navigator.mediaDevices.getUserMedia = async () => {
       const { markerSheet } = await import(new URL("lib/index.js", location.href).href);
       const svg = await markerSheet({ family: "apriltag_36h11" }, "webgl2");
@@ -251,7 +257,7 @@ test("the page guides a calibration, uses it for that camera after a reload, and
       const canvas = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
       const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
       setInterval(() => {
-        const view = Math.floor(performance.now() / 500);
+        const view = Math.floor(searched / 4);
         const pose = new DOMMatrix()
           .translate(view & 1 ? 110 : -110, view & 2 ? 70 : -70, 520)
           .rotateAxisAngle(Math.cos(view), Math.sin(view), 0, 35)
@@ -281,7 +287,6 @@ test("the page guides a calibration, uses it for that camera after a reload, and
   };
   const context = {
     viewport: { width: 390, height: 844 },
-    serviceWorkers: /** @type {const} */ ("block"),
     locale: "en-GB",
   };
   const page = await openPage(t, { path: "/app/?backend=webgl2#markers", camera: CAMERA, context, mock });

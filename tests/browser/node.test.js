@@ -7,7 +7,7 @@ import { Lens } from "shaderlens";
 import { BarcodeDetector } from "shaderlens/barcode-detector";
 import { encode } from "uqr";
 import { output } from "../../scripts/tools.js";
-import { FIXTURES } from "./harness.js";
+import { FIXTURES } from "./fixtures.js";
 import { assertFound, QR_TEXT, TRUTH } from "./scene.js";
 
 const pathOf = (name) => join(FIXTURES, "lens", name);

@@ -71,7 +71,7 @@ test("installed from npm's tarball, the package", async (t) => {
   async function openBuilt(t, folder, camera, config = {}) {
     const root = join(app, folder);
     cpSync(join(ROOT, folder), root, { recursive: true });
-    await vite.build({ root, logLevel: "error", ...config });
+    await vite.build({ root, logLevel: "error", build: { minify: false }, ...config });
     const server = await serveFolders({ "/": join(root, "dist") });
     t.after(server.close);
     return openPage(t, { path: `http://127.0.0.1:${server.port}/`, camera });

@@ -18,11 +18,9 @@ export const tab = (page, name) => page.getByRole("tab", { name }).click();
 /** @param {Page} page @param {string | RegExp} text */
 export const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 
-/** Taps Clear, and waits until the page no longer takes a tap there for the rest of a double tap. @param {Page} page */
-export async function clear(page) {
-  await press(page, "Clear");
-  await page.waitForTimeout(550);
-}
+/** Presses Clear with no pointer, so that the next tap there is not taken for half of a double tap. @param {Page} page */
+export const clear = (page) =>
+  page.getByRole("button", { name: "Clear", exact: true }).dispatchEvent("click");
 
 /** The file that a button saves. @param {Page} page @param {string} name */
 export async function saved(page, name) {

@@ -1,7 +1,7 @@
 /** A scene of two codes and two markers from independent encoders, as pictures and as a camera video. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { makeFixtures } from "./harness.js";
+import { makeFixtures } from "./fixtures.js";
 
 /**
  * @typedef {{ corners: readonly (readonly number[])[] } & ({ text: string } | { id: number })} Found

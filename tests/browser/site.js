@@ -1,12 +1,14 @@
 /** The server and the Chromium that tests, benchmarks and the soak run against. */
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { serveFolders } from "../../scripts/static-server.js";
 import { DIST, findChromium, ROOT } from "../../scripts/tools.js";
+import { FIXTURES } from "./fixtures.js";
+
+export { FIXTURES };
 
 const SITE = join(ROOT, "target/site");
-export const FIXTURES = join(SITE, "fixtures");
 
 /** Without a graphics card these give WebGL2 on Mesa and WebGPU on SwiftShader. */
 const GPU_FLAGS = [
@@ -45,8 +47,12 @@ function blankPage() {
  * @param {Record<string, string>} [mounts] more folders, by URL prefix
  */
 export async function serveSite(mounts = {}) {
-  mkdirSync(FIXTURES, { recursive: true });
-  writeFileSync(join(SITE, "blank.html"), blankPage());
-  const { port, close } = await serveFolders({ ...mounts, "/app/": DIST, "/repo/": ROOT, "/": SITE });
+  mkdirSync(SITE, { recursive: true });
+  // Another test file may be serving it, and must never find it half written.
+  const draft = join(SITE, `blank-${process.pid}`);
+  writeFileSync(draft, blankPage());
+  renameSync(draft, join(SITE, "blank.html"));
+  const folders = { ...mounts, "/app/": DIST, "/repo/": ROOT, "/fixtures/": FIXTURES, "/": SITE };
+  const { port, close } = await serveFolders(folders);
   return { origin: `http://127.0.0.1:${port}`, close };
 }

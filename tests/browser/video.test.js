@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Motion } from "../../dist/lib/vision/motion.js";
 import { BACKENDS, openPage } from "./harness.js";
 import { assertFound, BOTH_JOBS, CAMERA, nameOf, TRUTH } from "./scene.js";
 
@@ -121,7 +122,7 @@ test("a browser without VideoFrame scans through ImageBitmaps", async (t) => {
 });
 
 test("a code that is shown again enters again, and a listener that stops hears of one only", async (t) => {
-  const scanner = await startScanning(await openPage(t, { camera: CAMERA }), { backend: "webgl2" });
+  const scanner = await startScanning(await openPage(t, { camera: CAMERA }), { backend: "cpu" });
   const counts = await scanner.evaluate(async ({ lens, video, log, frameWhere }) => {
     const [track] = /** @type {MediaStream} */ (video.srcObject).getVideoTracks();
     const canvas = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
@@ -176,23 +177,15 @@ test("a count loses nothing and repeats nothing over a stop, a lost GPU or a dam
   await page.waitForFunction((counted) => counted.length === 4, counted);
 });
 
-test("highlights are carried along between results, but not far, nor by jitter", async (t) => {
-  const page = await openPage(t);
-  const lefts = await page.evaluate(async () => {
-    const path = "/app/lib/vision/motion.js";
-    /** @type {typeof import("shaderlens/vision/motion")} */
-    const { Motion } = await import(path);
-    const motion = new Motion();
-    const observe = (/** @type {number} */ x, /** @type {number} */ timeMs) => {
-      const barcodes = [{ trackId: 1, corners: [[x, 0]] }];
-      motion.observe(/** @type {never} */ ({ barcodes, markers: [], regions: [] }), timeMs);
-    };
-    const leftAt = (/** @type {number} */ timeMs) => motion.at(timeMs)?.barcodes[0]?.corners[0][0];
-    observe(100, 0);
-    observe(120, 100);
-    const moving = [leftAt(100), leftAt(150), leftAt(5000)];
-    observe(120.5, 200);
-    return [...moving, leftAt(300)];
-  });
+test("highlights are carried along between results, but not far, nor by jitter", () => {
+  const motion = new Motion();
+  const observe = (x, timeMs) =>
+    motion.observe({ barcodes: [{ trackId: 1, corners: [[x, 0]] }], markers: [], regions: [] }, timeMs);
+  const leftAt = (timeMs) => motion.at(timeMs).barcodes[0].corners[0][0];
+  observe(100, 0);
+  observe(120, 100);
+  const moving = [leftAt(100), leftAt(150), leftAt(5000)];
+  observe(120.5, 200);
+  const lefts = [...moving, leftAt(300)];
   assert.deepEqual(lefts, [120, 130, 170, 120.5]);
 });
