@@ -25,9 +25,9 @@ const { values, positionals } = parseArgs({
 
 await run(["python3", "tests/fuzz/seeds.py", CORPUS]);
 for (const target of positionals.length > 0 ? positionals : TARGETS) {
-  const build = ["--test=fuzz", "--no-default-features", "--features=fuzzing,libfuzzer-sys/link_libfuzzer"];
+  const build = ["--example=fuzz", "--features=fuzzing,libfuzzer-sys/link_libfuzzer"];
   const limits = [`-max_total_time=${values.seconds}`, "-timeout=10", "-max_len=8192"];
   const folders = [`-artifact_prefix=${CORPUS}/${target}-`, join(CORPUS, target)];
   const env = { FUZZ_TARGET: target, RUSTC_WORKSPACE_WRAPPER: join(ROOT, "tests/fuzz/instrument") };
-  await run(["cargo", "test", ...build, "--", ...limits, ...folders], { env });
+  await run(["cargo", "run", ...build, "--", ...limits, ...folders], { env });
 }

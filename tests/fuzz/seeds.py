@@ -33,7 +33,7 @@ vec2 mainSound(in int samp, float time) {
 
 
 def picture(modules: Array, row_height: int = 0) -> bytes:
-    """In the form that `picture` in main.rs reads."""
+    """In the form that `picture` in targets.rs reads."""
     return bytes([modules.shape[1], 96, row_height, 24, 0]) + modules.tobytes()
 
 
