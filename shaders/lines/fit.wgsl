@@ -1,4 +1,4 @@
-// Moves each track onto its traced pieces by robust least squares: (track, gradient). Any further rows
+// Moves each candidate onto its traced pieces by robust least squares: (candidate, gradient). Any further rows
 // hold the first floats of its pieces, four to a texel.
 // The gradient has the mean size of the pieces' gradients, and the sign of their sum.
 
@@ -17,8 +17,8 @@ fn fill_at(piece: vec2i) -> f32 {
 
 fn shade(at: vec2f) -> vec4f {
     let index = i32(at.x);
-    let track = tracks_at(vec2i(index, 0));
-    let count = select(i32(pieces_size().y), 0, (track.z == NO_TRACK) | (at.y > 1.0));
+    let candidate = candidates_at(vec2i(index, 0));
+    let count = select(i32(pieces_size().y), 0, (candidate.z == NO_CANDIDATE) | (at.y > 1.0));
     let middle = pieces_size().y * PIECE_STEPS;
     // The correction: (offset at `middle`, slope).
     var correction = vec2f(0.0);
@@ -45,7 +45,7 @@ fn shade(at: vec2f) -> vec4f {
         correction = vec2f(mean.z - slope * mean.y, slope);
         gradient = mean.w;
     }
-    let moved = track.xy + vec2f(correction.x - correction.y * middle, correction.y);
+    let moved = candidate.xy + vec2f(correction.x - correction.y * middle, correction.y);
     let below = vec2i(index, 4 * i32(at.y) - 4);
     let hits = vec4f(
         pieces_at(below).x,
@@ -53,5 +53,5 @@ fn shade(at: vec2f) -> vec4f {
         pieces_at(below + vec2i(0, 2)).x,
         pieces_at(below + vec2i(0, 3)).x,
     );
-    return select(vec4f(moved, track.z, select(gradient, -gradient, balance < 0.0)), hits, at.y > 1.0);
+    return select(vec4f(moved, candidate.z, select(gradient, -gradient, balance < 0.0)), hits, at.y > 1.0);
 }

@@ -1,4 +1,4 @@
-// Draws each peak's track at its rank, which is the number of stronger peaks: (track, the peak's id).
+// Draws each peak's candidate at its rank, which is the number of stronger peaks: (candidate, the peak's id).
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Mark {
@@ -14,5 +14,5 @@ fn vertex(@builtin(vertex_index) index: u32) -> Mark {
     let is_right = max(bins.z, bins.w) > max(bins.x, bins.y);
     let pair = select(bins.xy, bins.zw, is_right);
     let line = line_at(vec2f(4.0 * peak.x + 2.0 * f32(is_right) + f32(pair.y > pair.x) + 0.5, peak.y));
-    return mark(vec2f(rank, 0.0) + 0.5, vec4f(track_through(line.xy, line.zw), peak_id(peak.xy)), peak.w > 0.0);
+    return mark(vec2f(rank, 0.0) + 0.5, vec4f(candidate_through(line.xy, line.zw), peak_id(peak.xy)), peak.w > 0.0);
 }

@@ -25,12 +25,12 @@ fn shade(pair: vec2f) -> vec4f {
     let inset = min(point, 2.0 * edges_size() - point);
     let may_vote = is_edge(own) & (min(inset.x, inset.y) > MARGIN_PX);
     let gradient = select(vec2f(1.0), own.xy, may_vote);
-    let track = track_through(point, gradient);
-    let major = on_axes(point, track).x;
-    let own_cell = floor(on_axes(at, track).x);
-    let polarity = on_axes(gradient, track).y;
+    let candidate = candidate_through(point, gradient);
+    let major = on_axes(point, candidate).x;
+    let own_cell = floor(on_axes(at, candidate).x);
+    let polarity = on_axes(gradient, candidate).y;
 
-    // Sums of (1, t, d) and (tt, td, dd), for t along the track and d off it.
+    // Sums of (1, t, d) and (tt, td, dd), for t along the candidate and d off it.
     var first = vec3f(1.0, 0.0, 0.0);
     var second = vec3f(0.0);
     // Hops go 1, -1, 2, -2 and so on, for as long as enough of them can still continue the edge.
@@ -38,7 +38,7 @@ fn shade(pair: vec2f) -> vec4f {
     var allowed_misses = select(-1.0, MAX_MISSES, may_vote);
     var hop = 1.0;
     loop {
-        let near = nearest_edge(track, own_cell + hop, MIN_COSINE);
+        let near = nearest_edge(candidate, own_cell + hop, MIN_COSINE);
         let t = near.x - major;
         let continues = (abs(near.y) < dot(WEDGE_PX, vec2f(1.0, abs(t)))) & (near.z * polarity > 0.0);
         allowed_misses -= f32(!continues) * select(1.0, NEAR_MISS, abs(hop) == 1.0);
@@ -53,12 +53,12 @@ fn shade(pair: vec2f) -> vec4f {
     let turn = spread.y / spread.x;
     let scatter = sqrt(max(spread.z - turn * spread.y, 0.0) / (first.x - 2.0));
     // A slanted edge passes through two cells in some steps. One votes, so that votes measure length.
-    let next = relative_to(track, floor(on_axes(at, track)) + vec2f(0.0, 1.0), MIN_COSINE);
+    let next = relative_to(candidate, floor(on_axes(at, candidate)) + vec2f(0.0, 1.0), MIN_COSINE);
     let is_doubled = abs(next.y) < WEDGE_PX.x;
     if allowed_misses < 0.0 || scatter > MAX_SCATTER_PX || is_doubled {
         return vec4f(0.0);
     }
-    let normal = sign(polarity) * on_axes(vec2f(-track.y - turn, 1.0), track);
+    let normal = sign(polarity) * on_axes(vec2f(-candidate.y - turn, 1.0), candidate);
     let doubt = min(MIN_DOUBT + DOUBT_SIGMAS * scatter * inverseSqrt(spread.x), MAX_DOUBT);
     return pack_direction(doubt, atan2(normal.y, normal.x));
 }

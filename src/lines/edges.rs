@@ -9,7 +9,7 @@ use crate::gpu::{Format, Image, shader};
 shader! {
     Pack = "lines/pack" use "lib/luma" { source: Image, origin: f32 }
     Ridges = "lines/ridges" use "lines/edge" { quads: Image, min_gradient: f32 }
-    Straight = "lines/straight" use "lines/edge", "lines/track", "lines/voter", "lines/walk" { edges: Image }
+    Straight = "lines/straight" use "lines/edge", "lines/candidate", "lines/voter", "lines/walk" { edges: Image }
     Lit = "lines/lit" use "lines/edge" { min_light: f32 }
     AnyDirection = "lines/any_direction" use "lines/edge", "lines/voter" { edges: Image }
     ShowEdges = "lines/show_edges" use "lines/voter" { directions: Image }

@@ -3,13 +3,13 @@
 //! The default method is PClines (Dubská, Herout and Havel, 2011), which Konrad's thesis brought to
 //! phones: in parallel coordinates a point's votes are straight, so the rasterizer can cast them.
 
+mod candidate;
 mod edges;
 mod fit;
+mod histopyramid;
 mod peaks;
-mod pyramid;
 mod select;
 mod space;
-mod track;
 mod votes;
 
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -18,7 +18,7 @@ use glam::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 use self::edges::Edges;
-use self::pyramid::Pyramid;
+use self::histopyramid::HistoPyramid;
 use self::space::Space;
 use self::votes::{MAX_VOTERS, Voters};
 use crate::frame::Frame;
@@ -101,9 +101,9 @@ impl Finder {
         let gpu = frame.gpu()?;
         let edges = Edges::of(frame, options);
         let space = Space::new(edges.working_size, options.method);
-        let pyramid = Pyramid::of(&edges.straight, Vec4::X, f32::MIN_POSITIVE);
+        let pyramid = HistoPyramid::of(&edges.straight, Vec4::X, f32::MIN_POSITIVE);
         let mut drawn = match self.expected_edges.load(Ordering::Relaxed) {
-            0 => Pyramid::count(&gpu.read(&pyramid.totals).await?),
+            0 => HistoPyramid::count(&gpu.read(&pyramid.totals).await?),
             expected => expected,
         };
         frame.lap("line edges");
@@ -115,7 +115,7 @@ impl Finder {
             let report = fit::to_edges(peaks, &edges);
 
             let read = gpu.start_read(&[(&report, report.size().y), (&pyramid.totals, 1)])?.finish().await?;
-            let count = Pyramid::count(&read[1]);
+            let count = HistoPyramid::count(&read[1]);
             if drawn < count.min(MAX_VOTERS) {
                 drawn = count;
                 continue;

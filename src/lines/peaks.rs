@@ -6,7 +6,7 @@
 
 use glam::{UVec2, Vec4, uvec2};
 
-use super::pyramid::Pyramid;
+use super::histopyramid::HistoPyramid;
 use super::space::Space;
 use super::votes::{MAX_VOTERS, Voters};
 use crate::gpu::{Draw, Format, Image, Topology, shader};
@@ -15,7 +15,9 @@ shader! {
     Elect = "lines/elect" use "lines/space" { list: Image, votes: Image }
     Tally = "lines/tally" use "lines/list", "lines/mark", "lines/peak" { list: Image }
     Owners = "lines/owners" use "lines/list", "lines/mark", "lines/peak" { list: Image, pairs: Image }
-    Rank = "lines/rank" use "lines/list", "lines/mark", "lines/peak", "lines/space", "lines/track" { list: Image, rows: Image, tally: Image }
+    Rank = "lines/rank" use "lines/list", "lines/mark", "lines/peak", "lines/space", "lines/candidate" {
+        list: Image, rows: Image, tally: Image,
+    }
 }
 
 /// A voter stands for four pixels, and the shortest line has twice this many.
@@ -28,8 +30,8 @@ const PEAKS_PER_LINE: usize = 4;
 const MIN_PEAKS_KEPT: usize = 400;
 
 pub(super) struct Peaks {
-    /// One row of tracks (see `track.wgsl`), strongest first, each with its peak's id.
-    pub tracks: Image,
+    /// One row of candidates (see `candidate.wgsl`), strongest first, each with its peak's id.
+    pub candidates: Image,
     /// For each pair of cells, the id of the peak that its voter picked.
     pub owners: Image,
 }
@@ -44,12 +46,12 @@ pub(super) fn strongest(voters: &Voters, votes: &Image, space: &Space, pairs: UV
     let size = space.size.with_x(space.size.x.div_ceil(4));
     let tally = Tally { list: choices.clone() }.pass().draw(size, Format::Rgba8, points(voters.drawn, true));
 
-    let peaks = Pyramid::of(&tally, Vec4::splat(255.0), MIN_VOTES as f32 - 0.5);
+    let peaks = HistoPyramid::of(&tally, Vec4::splat(255.0), MIN_VOTES as f32 - 0.5);
     let kept = lines.saturating_mul(PEAKS_PER_LINE).clamp(MIN_PEAKS_KEPT, MAX_PEAKS as usize) as u32;
     let rank = space.bind(Rank { list: peaks.list(MAX_PEAKS), rows: peaks.totals, tally }.pass());
     let owners = Owners { list: choices, pairs: voters.pairs.clone() }.pass();
     Peaks {
-        tracks: rank.draw(uvec2(kept, 1), Format::Rgba32Float, points(voters.drawn / MIN_VOTES, false)),
+        candidates: rank.draw(uvec2(kept, 1), Format::Rgba32Float, points(voters.drawn / MIN_VOTES, false)),
         owners: owners.draw(pairs, Format::R32Float, points(voters.drawn, false)),
     }
 }

@@ -4,7 +4,7 @@ use glam::{UVec2, uvec3};
 
 use super::Method;
 use super::edges::Edges;
-use super::pyramid::Pyramid;
+use super::histopyramid::HistoPyramid;
 use super::space::Space;
 use crate::gpu::{Draw, Format, Image, Topology, shader};
 
@@ -13,7 +13,7 @@ shader! {
     DrawLines = "lines/vote_pclines" use "lines/list", "lines/mark", "lines/space" { list: Image }
     AddAtomically = "lines/vote_atomics" use "lines/list", "lines/space" { list: Image }
     CountsAsFloats = "lines/counts_as_floats" { counts: Image }
-    Gather = "lines/vote_gather" use "lines/edge", "lines/space", "lines/track", "lines/voter", "lines/walk" {
+    Gather = "lines/vote_gather" use "lines/edge", "lines/space", "lines/candidate", "lines/voter", "lines/walk" {
         edges: Image, directions: Image,
     }
     Glow = "lines/glow" { votes: Image, white_votes: f32 }
@@ -37,7 +37,7 @@ pub(super) struct Voters {
 }
 
 impl Voters {
-    pub fn list(edges: &Edges, pyramid: &Pyramid, space: &Space, drawn: u32) -> Self {
+    pub fn list(edges: &Edges, pyramid: &HistoPyramid, space: &Space, drawn: u32) -> Self {
         let drawn = drawn.min(MAX_VOTERS);
         let pairs = pyramid.list(drawn.next_power_of_two().max(MIN_LIST));
         let size = pairs.size();

@@ -20,14 +20,14 @@ const MIN_LINE_SCORE: f32 = 12.0;
 
 /// The line `minor = intercept + slope * major`, in working pixels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Track {
+pub(super) struct Candidate {
     pub intercept: f32,
     pub slope: f32,
     /// Whether the major axis is y.
     pub is_steep: bool,
 }
 
-impl Track {
+impl Candidate {
     /// From (x, y) to (major, minor), and back.
     pub fn on_axes(self, v: Vec2) -> Vec2 {
         if self.is_steep { v.yx() } else { v }
@@ -37,7 +37,7 @@ impl Track {
         self.on_axes(vec2(major, self.intercept + self.slope * major))
     }
 
-    /// One pixel of the major axis along the track.
+    /// One pixel of the major axis along the candidate.
     pub fn direction(self) -> Vec2 {
         self.on_axes(vec2(1.0, self.slope))
     }
@@ -47,27 +47,28 @@ impl Track {
         self.on_axes(vec2(-self.slope, 1.0).normalize())
     }
 
-    /// Of `point`: its major coordinate, and how far it is from the track along the minor axis.
+    /// Of `point`: its major coordinate, and how far it is from the candidate along the minor axis.
     pub fn locate(self, point: Vec2) -> Vec2 {
         let at = self.on_axes(point);
         vec2(at.x, at.y - self.intercept - self.slope * at.x)
     }
 }
 
+/// A candidate, with the steps along it that an edge backs.
 #[derive(Clone, Debug)]
-pub(super) struct Trace {
-    pub track: Track,
-    /// The mean gradient across the track, in the direction that most of its edges have.
+pub(super) struct TracedLine {
+    pub candidate: Candidate,
+    /// The mean gradient across the candidate, in the direction that most of its edges have.
     pub gradient: Vec2,
     hits: Vec<bool>,
     runs: Vec<Range<usize>>,
     score: f32,
 }
 
-impl Trace {
-    pub fn new(track: Track, gradient: Vec2, hits: Vec<bool>) -> Self {
+impl TracedLine {
+    pub fn new(candidate: Candidate, gradient: Vec2, hits: Vec<bool>) -> Self {
         let (runs, score) = best_runs(&hits);
-        Self { track, gradient, hits, runs, score }
+        Self { candidate, gradient, hits, runs, score }
     }
 
     /// The trace without its edges in the given ranges of the major axis.
@@ -76,7 +77,7 @@ impl Trace {
             let end = ((range.end / STEP_PX).ceil() as usize).min(self.hits.len());
             self.hits[((range.start / STEP_PX) as usize).min(end)..end].fill(false);
         }
-        if majors.is_empty() { self } else { Self::new(self.track, self.gradient, self.hits) }
+        if majors.is_empty() { self } else { Self::new(self.candidate, self.gradient, self.hits) }
     }
 
     /// Whether chance is too unlikely to have aligned these edges.
@@ -85,18 +86,20 @@ impl Trace {
     }
 
     pub fn segments(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.runs.iter().map(|run| [run.start, run.end].map(|step| self.track.point(step as f32 * STEP_PX)))
+        self.runs
+            .iter()
+            .map(|run| [run.start, run.end].map(|step| self.candidate.point(step as f32 * STEP_PX)))
     }
 
     pub fn support_px(&self) -> f32 {
-        self.runs.iter().map(Range::len).sum::<usize>() as f32 * STEP_PX * self.track.direction().length()
+        self.runs.iter().map(Range::len).sum::<usize>() as f32 * STEP_PX * self.candidate.direction().length()
     }
 
     /// As a result, in a frame whose pixels are `scale` times finer.
     pub fn line(&self, space: &Space, scale: f32, frame_size: UVec2) -> Line {
-        let (point, normal) = (self.track.point(0.0), self.track.normal());
+        let (point, normal) = (self.candidate.point(0.0), self.candidate.normal());
         let theta = normal.to_angle().rem_euclid(PI) % PI;
-        let inside = |end: Vec2| clip(self.track, end, frame_size.as_vec2() / scale) * scale;
+        let inside = |end: Vec2| clip(self.candidate, end, frame_size.as_vec2() / scale) * scale;
         Line {
             rho: Vec2::from_angle(theta).dot(point) * scale,
             theta,
@@ -107,12 +110,12 @@ impl Trace {
     }
 }
 
-/// Slides `end` along `track` into a picture of `size`: the last step may reach a little outside.
-fn clip(track: Track, end: Vec2, size: Vec2) -> Vec2 {
-    let (at, limit) = (track.on_axes(end), track.on_axes(size));
+/// Slides `end` along `candidate` into a picture of `size`: the last step may reach a little outside.
+fn clip(candidate: Candidate, end: Vec2, size: Vec2) -> Vec2 {
+    let (at, limit) = (candidate.on_axes(end), candidate.on_axes(size));
     let excess = at.y - at.y.clamp(0.0, limit.y);
-    let retreat = if excess == 0.0 { 0.0 } else { (excess / track.slope).clamp(-STEP_PX, STEP_PX) };
-    track.point((at.x - retreat).min(limit.x)).clamp(Vec2::ZERO, size)
+    let retreat = if excess == 0.0 { 0.0 } else { (excess / candidate.slope).clamp(-STEP_PX, STEP_PX) };
+    candidate.point((at.x - retreat).min(limit.x)).clamp(Vec2::ZERO, size)
 }
 
 /// The runs of steps that score most when each costs [`SEGMENT_COST`], and that score.
@@ -158,16 +161,16 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), ..Default::default() })]
 
         #[test]
-        fn any_track_becomes_a_normal_form_that_its_points_satisfy(
+        fn any_candidate_becomes_a_normal_form_that_its_points_satisfy(
             intercept in -300.0f32..600.0,
             slope in prop_oneof![-1.1f32..1.1, -1e-7f32..1e-7, Just(0.0), Just(-0.0)],
             is_steep: bool,
             hits in prop::collection::vec(prop::bool::weighted(0.8), 0..150),
         ) {
-            let (track, size) = (Track { intercept, slope, is_steep }, UVec2::splat(300));
-            let line = Trace::new(track, Vec2::ZERO, hits).line(&Space::new(size, Method::Pclines), 2.0, size * 2);
+            let (candidate, size) = (Candidate { intercept, slope, is_steep }, UVec2::splat(300));
+            let line = TracedLine::new(candidate, Vec2::ZERO, hits).line(&Space::new(size, Method::Pclines), 2.0, size * 2);
             prop_assert!((0.0..std::f64::consts::PI).contains(&f64::from(line.theta)));
-            for point in [track.point(0.0), track.point(300.0)] {
+            for point in [candidate.point(0.0), candidate.point(300.0)] {
                 prop_assert!((Vec2::from_angle(line.theta).dot(2.0 * point) - line.rho).abs() < 0.01);
             }
             prop_assert!(line.segments.iter().flatten().all(|end| end.min_element() >= 0.0 && end.max_element() <= 600.0));

@@ -16,7 +16,7 @@ shader! {
 const TILE: UVec2 = uvec2(8, 4);
 const LIST_WIDTH: u32 = 128;
 
-pub(super) struct Pyramid {
+pub(super) struct HistoPyramid {
     source: Image,
     weights: Vec4,
     tiles: Image,
@@ -25,7 +25,7 @@ pub(super) struct Pyramid {
     pub totals: Image,
 }
 
-impl Pyramid {
+impl HistoPyramid {
     /// Counts the texels of `source` whose value, the weighted sum of their channels, reaches `threshold`.
     pub fn of(source: &Image, weights: Vec4, threshold: f32) -> Self {
         let (size, format) = ((source.size() + TILE - 1) / TILE, Format::Rgba32Uint);
