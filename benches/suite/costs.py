@@ -42,7 +42,7 @@ def machine() -> str:
 def warm_timing(job: str, files: list[Path]) -> Record:
     """Each figure's median, after a first picture that is not counted."""
     timings = [record["timing"] for record in search(job, [files[0], *files]).records[1:]]
-    return {key: median(timing[key] for timing in timings) for key in timings[0] if key != "route"}
+    return {key: median(timing[key] for timing in timings) for key in timings[0]}
 
 
 def frames() -> str:

@@ -36,3 +36,16 @@ fn invisible_marks_never_reach_the_terminal() {
         assert!(ran.printed.contains(r"a\u200fb\u061cc\udb40\udc41\u001b[2J"), "{}", ran.printed);
     }
 }
+
+#[test]
+fn every_value_of_a_stills_timing_is_a_number() {
+    let folder = Folder::with("texts");
+    for command in ["scan", "markers"] {
+        let lines = folder.run(&format!("{command} --json 1.png")).ok().json();
+        let timing = lines[0]["timing"].as_object().unwrap();
+        assert!(
+            timing.contains_key("total_ms") && timing.values().all(|value| value.is_number()),
+            "{timing:?}"
+        );
+    }
+}

@@ -8,9 +8,10 @@ mod spreadsheet;
 mod video;
 
 use std::path::PathBuf;
+use std::sync::RwLock;
 
 use image::DynamicImage;
-use shaderlens::gpu::Backend;
+use shaderlens::gpu::{Backend, Gpu};
 use shaderlens::picture_file::{self, Kind};
 use shaderlens::{Detection, Lens, Options, block_on};
 
@@ -21,6 +22,9 @@ use self::report::{Report, Style};
 use crate::pages::{self, Bytes, Decoded, Page};
 use crate::picture::{self, Opened};
 use crate::{Result, draw};
+
+/// A software GPU keeps up to about this many cores busy with one picture's passes.
+const SOFTWARE_GPU_CORES: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Files {
@@ -77,6 +81,9 @@ struct Search<'a> {
     first_lens: Lens,
     options: Options,
     adapt: fn(&mut Options, &[u8]),
+    /// Where one search takes every core by itself, pages share this to decode and hold it alone to search.
+    /// Side by side they would be no sooner done, and each would report twice its time.
+    cores: Option<RwLock<()>>,
 }
 
 impl Files {
@@ -99,8 +106,12 @@ impl Files {
             (_, true) => Style::Csv(spreadsheet::Table::of(&options)),
             _ => Style::Plain,
         };
-        let search =
-            Search { files: self, first_lens: block_on(Lens::new(options.clone()))?, options, adapt };
+        let first_lens = block_on(Lens::new(options.clone()))?;
+        let runs_passes = Lens::without_gpu(options.clone()).is_err();
+        let fills_cores =
+            runs_passes && first_lens.gpu().is_some_and(Gpu::is_software) && cores() <= SOFTWARE_GPU_CORES;
+        let cores = (fills_cores && self.jobs.is_none()).then(RwLock::default);
+        let search = Search { files: self, first_lens, options, adapt, cores };
         let mut report = Report::begin(&inputs, style, &describe, drawings)?;
         pool::in_order(
             self.jobs.map_or_else(|| search.threads(), usize::from),
@@ -113,11 +124,14 @@ impl Files {
     }
 }
 
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Search<'_> {
     /// One for each core, except that OpenGL serves one thread at a time and gives up on those that wait long.
     fn threads(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        if self.first_lens.backend() == Backend::Gl { 1 } else { cores }
+        if self.first_lens.backend() == Backend::Gl { 1 } else { cores() }
     }
 
     /// `None` once nothing reads the queue.
@@ -154,9 +168,13 @@ impl Search<'_> {
     }
 
     fn page(&self, page: Page, options: Options) -> Result<Box<Searched>> {
+        let shared = self.cores.as_ref().map(RwLock::read);
         let Decoded { image, damage } = (page.decode)()?;
         let image = picture_file::for_search(image);
+        drop(shared);
+        let alone = self.cores.as_ref().map(RwLock::write);
         let found = block_on(self.lens(options)?.detect(&picture::pixels(&image)?))?;
+        drop(alone);
         self.searched(&image, found, damage)
     }
 
