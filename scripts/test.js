@@ -7,7 +7,7 @@ const browserTests = filesUnder(`${ROOT}/tests/browser`).filter((file) => file.e
 
 /**
  * Stages run in turn, and a stage's lanes side by side: linking the wasm keeps only one core busy.
- * Tests get the machine to themselves.
+ * Tests do not share the machine with a compiler.
  * @type {Record<string, string[]>[][]}
  */
 const STAGES = [
@@ -29,7 +29,7 @@ const STAGES = [
     {
       rust: ["cargo", "test", "--no-fail-fast"],
       browser: [
-        ...["node", "--test", "--test-concurrency=1", "--test-reporter=spec"],
+        ...["node", "--test", "--test-concurrency=2", "--test-reporter=spec"],
         ...browserTests.map((file) => `tests/browser/${file}`),
       ],
     },
