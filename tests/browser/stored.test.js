@@ -246,9 +246,9 @@ test("Find looks for exactly the codes of the page's own CSV, also from a spread
 
 test("CSV guards what a spreadsheet would rewrite, and nothing else", () => {
   const cellOf = (text) => toCsv([{ text, format: "", firstSeen: "", lastSeen: "" }]).split("\r\n")[1];
-  for (const text of [PEN.text, "123456789012", "007", "1.50", "12E3", "$5", "1-2", "MAR1", "true"])
-    assert.ok(cellOf(text).startsWith(`"'${text}"`), text);
-  for (const text of ["96385074", "PKG-20481", "https://example.org/1"])
+  const { guarded, plain } = JSON.parse(readFileSync(new URL("../common/spreadsheet.json", import.meta.url), "utf8"));
+  for (const text of guarded) assert.ok(cellOf(text).startsWith(`"'${text}"`), text);
+  for (const text of [...plain, "https://example.org/1"])
     assert.ok(cellOf(text).startsWith(`"${text}"`), text);
 });
 

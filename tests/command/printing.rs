@@ -28,6 +28,21 @@ fn csv_keeps_text_as_text() {
     assert_eq!([&rows[4][8], &rows[4][9]], ["x;'=2.png", "1"]);
 }
 
+/// The page's export is tested on the same texts. Here they are the names of files.
+#[test]
+fn csv_guards_what_a_spreadsheet_would_rewrite_and_nothing_else() {
+    let folder = Folder::with("texts");
+    let texts: serde_json::Value = serde_json::from_str(include_str!("../common/spreadsheet.json")).unwrap();
+    for (kind, guard) in [("guarded", "'"), ("plain", "")] {
+        let names: Vec<String> = serde_json::from_value(texts[kind].clone()).unwrap();
+        names.iter().for_each(|name| folder.write(name, folder.read("1.png")));
+        let ran = folder.run(&format!("scan --csv {}", names.join(" "))).ok();
+        let mut table = csv::Reader::from_reader(ran.printed.as_bytes());
+        let cells: Vec<_> = table.records().map(|row| row.unwrap()[8].to_owned()).collect();
+        assert_eq!(cells, names.iter().map(|name| format!("{guard}{name}")).collect::<Vec<_>>());
+    }
+}
+
 #[test]
 fn invisible_marks_never_reach_the_terminal() {
     let folder = Folder::with("texts");

@@ -9,6 +9,9 @@ use crate::terminal::inert;
 
 /// A spreadsheet runs a cell that starts with one of these, full-width forms included.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// Past 11 digits a spreadsheet shows 4.00638E+12, and saves what it shows.
+const MAX_SHOWN_NUMBER: u64 = 99_999_999_999;
+const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// The columns of one job. The file, page and time follow them.
 pub struct Table {
@@ -110,7 +113,7 @@ fn later_cell(text: &str) -> String {
 /// With an apostrophe before any text that a spreadsheet would not leave as it is.
 fn guarded(text: String) -> String {
     let needs_guard =
-        is_formula(&text) || is_changed_as_a_number(&text) || text.starts_with(['\'', '\r', '\n']);
+        is_formula(&text) || is_rewritten(&text) || text.starts_with(['\'', '\r', '\n']);
     if needs_guard { format!("'{text}") } else { text }
 }
 
@@ -118,13 +121,16 @@ fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(FORMULA_STARTS)
 }
 
-/// A spreadsheet drops leading zeros, rounds past 15 digits, and takes 12E3 for 12000 and 1-2 for a date.
-fn is_changed_as_a_number(text: &str) -> bool {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let groups = || text.split(['-', '/', '.', ':']);
-    let exponent = text.split_once(['e', 'E']);
-    is_digits(text) && (text.len() > 15 || text.len() > 1 && text.starts_with('0'))
-        || (2..=3).contains(&groups().count()) && groups().all(is_digits)
-        || exponent
-            .is_some_and(|(base, power)| is_digits(base) && is_digits(power.trim_start_matches(['+', '-'])))
+/// A spreadsheet rewrites whatever it can take for a number, an amount, a date or a truth value.
+fn is_rewritten(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let is_kept_number = text.parse::<u64>().is_ok_and(|n| n <= MAX_SHOWN_NUMBER && n.to_string() == text);
+    let is_in_amount = |c: char| {
+        c.is_ascii_digit() || c.is_whitespace() || ".,:/%()+-e$".contains(c) || matches!(c, '¢'..='¥' | '₠'..='⃀')
+    };
+    let is_amount = text.contains(|c: char| c.is_ascii_digit()) && text.chars().all(is_in_amount);
+    let word = text.trim_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || c == '-');
+    let is_date =
+        word.bytes().all(|byte| byte.is_ascii_lowercase()) && MONTHS.iter().any(|month| word.starts_with(month));
+    (is_amount && !is_kept_number) || is_date || text == "true" || text == "false"
 }
