@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { openPage } from "./harness.js";
 import { mockPhone } from "./mock-phone.js";
@@ -78,6 +79,18 @@ test("a chosen camera is remembered, and another serves when it is gone", async 
     remembered: ["front"],
     without: ["main"],
   });
+});
+
+test("the camera that the first release remembered is opened", async (t) => {
+  const released = JSON.parse(readFileSync(new URL("stored-format-1/storage.json", import.meta.url), "utf8"));
+  const id = released["shaderlens.camera.v1"];
+  const scanner = await openScanner(t, [rear("main", {}), rear(id, {})]);
+  const opened = await scanner.evaluate(async ({ lens, video }, items) => {
+    Object.assign(localStorage, items);
+    await lens.start(video);
+    return phone.live();
+  }, released);
+  assert.deepEqual(opened, [id]);
 });
 
 test("choosing a camera that does not open brings the old one back", async (t) => {

@@ -40,6 +40,14 @@ fn a_sine_has_100_db_of_signal_to_noise_at_once_and_after_ten_hours() {
     }
 }
 
+/// The page of version 0.1.0 saved it: the built-in `fm` under a comment.
+#[test]
+fn a_patch_file_of_the_first_release_plays() {
+    let out = scratch("released").join("out.wav");
+    let (_, saved) = render("tests/browser/stored-format-1/patch.wgsl", &out, "--seconds 0.25");
+    assert!(saved == render("fm", &out, "--seconds 0.25").1);
+}
+
 #[test]
 fn start_gives_a_later_part_of_the_same_note() {
     let out = scratch("start").join("out.wav");
