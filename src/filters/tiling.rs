@@ -9,14 +9,12 @@ use super::filtered::Filtered;
 use super::passes::basic::cut_out;
 use super::passes::pack::pixel_count;
 use super::toolkit::Toolkit;
-use crate::gpu::{self, Image, Picture};
+use crate::gpu::{self, Image, MAX_WHOLE_PIXELS, Picture};
 
 /// Every GPU takes textures of this side.
 const TILE_PX: u32 = 2048;
 /// With a longer reach, tiles would be nearly all overlap.
 const MAX_REACH_PX: u32 = TILE_PX / 4;
-/// Larger textures (100 MB each) risk the tab on a phone, even where they fit.
-const MAX_WHOLE_PIXELS: u64 = 25_000_000;
 
 impl Toolkit {
     /// Uploads `picture`, applies `chain` and reads the result back. A very large picture goes in tiles,

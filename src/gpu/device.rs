@@ -36,7 +36,8 @@ pub enum Backend {
 #[derive(Clone)]
 pub struct Gpu(Arc<Shared>, Possible);
 
-/// Whether this build can open a GPU. The browser's first download cannot.
+/// Whether this build can open a GPU. The browser's first download cannot, and testing this lets the compiler
+/// leave the GPU code out of it.
 pub const HAS_BACKEND: bool = cfg!(any(not(target_family = "wasm"), feature = "webgpu", feature = "webgl2"));
 
 /// Without a back end this has no values, and so neither has [`Gpu`]. The compiler then leaves out all code

@@ -35,6 +35,8 @@ use native as platform;
 pub use browser::External;
 #[cfg(all(target_family = "wasm", feature = "vision"))]
 pub(crate) use browser::refused;
+#[cfg(feature = "vision")]
+pub(crate) use device::HAS_BACKEND;
 pub use device::{Backend, Gpu};
 pub use error::{Error, Result};
 pub use format::Format;
@@ -49,12 +51,12 @@ pub use upload::{Layout, Picture};
 /// The wgpu that the engine is built on, for callers who bring their own device or textures.
 pub use wgpu;
 
+/// A larger picture is worked on in tiles, even where it fits: a texture of over 100 MB risks the tab on a phone.
+/// A 24-megapixel photo is still whole.
+#[cfg(feature = "vision")]
+pub(crate) const MAX_WHOLE_PIXELS: u64 = 25_000_000;
+
 /// Locks `mutex`. The engine's state is whole between calls, so another thread's panic spoils nothing.
 pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
-
-/// Whether this build can open a GPU at all. Testing it lets the compiler leave all GPU code out of one that cannot.
-#[cfg(feature = "vision")]
-pub(crate) const HAS_BACKEND: bool =
-    cfg!(any(not(target_family = "wasm"), feature = "webgpu", feature = "webgl2"));

@@ -56,7 +56,12 @@ impl Lens {
 
     /// A lens that reads barcodes on the CPU.
     pub fn without_gpu(options: Options) -> Result<Self, Error> {
-        let lens = Self::on(None, Options::default());
+        Self::on(None, Options::default()).fork(options)
+    }
+
+    /// A new lens on this one's GPU, if it has one. It shares no tracks and no count.
+    pub fn fork(&self, options: Options) -> Result<Self, Error> {
+        let lens = Self::on(self.gpu.clone(), Options::default());
         lens.configure(options)?;
         Ok(lens)
     }

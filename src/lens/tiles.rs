@@ -3,10 +3,9 @@
 use glam::{UVec2, Vec2};
 
 use crate::geometry::Quad;
+use crate::gpu::MAX_WHOLE_PIXELS;
 use crate::tracking::Bounds;
 
-/// A larger texture (100 MB) risks the tab on a phone. A 24-megapixel photo still fits.
-const MAX_WHOLE_PIXELS: u64 = 25_000_000;
 const TILE_SIDE: u32 = 4096;
 /// Tiles overlap by this share of their side. What is wider than that is large enough for the overview.
 const OVERLAP_DIVISOR: u32 = 8;

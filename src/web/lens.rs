@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::ImageBitmap;
 
 use super::input::{AnyPicture, Input};
-pub(super) use super::options::parse;
+use super::options::parse;
 use crate::gpu::Gpu;
 use crate::lens::{Area, Detection, Error, Lens, Options};
 
@@ -34,13 +34,6 @@ pub struct Stage {
 #[wasm_bindgen]
 pub struct Vision {
     video: Lens,
-}
-
-fn lens_on(gpu: Option<&Gpu>, options: Options) -> Result<Lens, Error> {
-    match gpu {
-        Some(gpu) => Ok(Lens::with_gpu(gpu, options)),
-        None => Lens::without_gpu(options),
-    }
 }
 
 #[wasm_bindgen]
@@ -113,7 +106,7 @@ impl Vision {
         options: Ts<Options>,
         shown: Option<Vec<String>>,
     ) -> Result<Ts<Inspected>, JsValue> {
-        let lens = lens_on(self.video.gpu(), parse(&options)?)?;
+        let lens = self.video.fork(parse(&options)?)?;
         self.report(lens.detect(&Input::new(picture, opaque, &area)?).await?, shown)
     }
 

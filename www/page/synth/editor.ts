@@ -3,10 +3,8 @@ import { button, download, h, messageOf } from "../dom.js";
 import type { Shell } from "../panel.js";
 import { CodeBox } from "./code-box.js";
 import { fromFile, Library, type Patch, toFile } from "./library.js";
-import { openPatch } from "./settings.js";
+import { DEFAULT_PATCH, openPatch } from "./settings.js";
 
-/** Opened when the patch that was open is gone. */
-const FALLBACK_PATCH = "fm";
 /** Long enough to finish a word, short enough to feel live. */
 const TYPING_PAUSE_MS = 400;
 
@@ -65,7 +63,7 @@ export class Editor {
   }
 
   #choose(name: string): void {
-    this.#patch = this.#library.find(name) ?? this.#library.find(FALLBACK_PATCH) ?? this.#patch;
+    this.#patch = this.#library.find(name) ?? this.#library.find(DEFAULT_PATCH) ?? this.#patch;
     this.#code.show(this.#patch.source);
     openPatch.value = this.#patch.name;
     this.#showNames();
@@ -115,7 +113,7 @@ export class Editor {
 
   #remove(): void {
     const removed = this.#patch;
-    this.#choose(FALLBACK_PATCH);
+    this.#choose(DEFAULT_PATCH);
     this.#library.remove(removed.name);
     this.#say(`Deleted ${removed.name}.`, { label: "Undo", run: () => this.#add(removed) });
   }

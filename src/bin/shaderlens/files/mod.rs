@@ -173,16 +173,9 @@ impl Search<'_> {
         let image = picture_file::for_search(image);
         drop(shared);
         let alone = self.cores.as_ref().map(RwLock::write);
-        let found = block_on(self.lens(options)?.detect(&picture::pixels(&image)?))?;
+        let found = block_on(self.first_lens.fork(options)?.detect(&picture::pixels(&image)?))?;
         drop(alone);
         self.searched(&image, found, damage)
-    }
-
-    fn lens(&self, options: Options) -> Result<Lens> {
-        Ok(match self.first_lens.gpu() {
-            Some(gpu) => Lens::with_gpu(gpu, options),
-            None => Lens::without_gpu(options)?,
-        })
     }
 
     fn searched(

@@ -19,7 +19,7 @@ pub fn track(search: &Search, input: usize, stream: impl Read, queue: &Queue<Ste
     if rate.num == 0 || rate.den == 0 {
         return Err("the video's header gives no frame rate".into());
     }
-    let lens = search.lens(search.options.clone())?;
+    let lens = search.first_lens.fork(search.options.clone())?;
     for page in 1.. {
         if stream.borrow_mut().fill_buf()?.is_empty() {
             break;
