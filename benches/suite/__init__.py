@@ -1,1 +1,1 @@
-"""`npm run bench`: every job beside its peers, written into docs/performance.md."""
+"""`npm run bench`: every job beside its peers, written into docs/benchmark.md."""

@@ -1,4 +1,5 @@
-//! ONG's colour search: masks on the GPU, one bit a pixel to the CPU, and runs joined into blobs there.
+//! Colour search: masks on the GPU, one bit a pixel to the CPU, and runs joined into blobs there. After ONG, in
+//! `docs/papers.md`.
 
 use glam::{DVec2, UVec2, Vec2};
 use serde::Serialize;

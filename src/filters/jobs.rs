@@ -1,4 +1,4 @@
-//! ONG's jobs: submitted from any thread, run in order, and then polled or awaited.
+//! Jobs that are submitted from any thread, run in order, and then polled or awaited. After ONG, in `docs/papers.md`.
 
 use std::pin::Pin;
 use std::sync::{Arc, mpsc};

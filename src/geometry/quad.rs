@@ -58,7 +58,7 @@ impl Quad {
         area != 0.0 && self.sides().iter().all(|&(from, to)| (to - from).perp_dot(point - from) * area >= 0.0)
     }
 
-    /// Whether either holds the other's centre: the test for two sightings of one thing.
+    /// Whether either holds the other's centre: the test for two observations of one thing.
     pub fn coincides(&self, other: &Self) -> bool {
         self.contains(other.center()) || other.contains(self.center())
     }

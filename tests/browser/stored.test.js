@@ -246,7 +246,9 @@ test("Find looks for exactly the codes of the page's own CSV, also from a spread
 
 test("CSV guards what a spreadsheet would rewrite, and nothing else", () => {
   const cellOf = (text) => toCsv([{ text, format: "", firstSeen: "", lastSeen: "" }]).split("\r\n")[1];
-  const { guarded, plain } = JSON.parse(readFileSync(new URL("../common/spreadsheet.json", import.meta.url), "utf8"));
+  const { guarded, plain } = JSON.parse(
+    readFileSync(new URL("../common/spreadsheet.json", import.meta.url), "utf8"),
+  );
   for (const text of guarded) assert.ok(cellOf(text).startsWith(`"'${text}"`), text);
   for (const text of [...plain, "https://example.org/1"])
     assert.ok(cellOf(text).startsWith(`"${text}"`), text);

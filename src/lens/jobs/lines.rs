@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use glam::Vec2;
 
-use super::{Job, Needs, Search, View};
+use super::{Job, Needs, SearchFuture, View};
 use crate::gpu::lock;
 use crate::lens::{Detection, Options};
 use crate::lines::Finder;
@@ -18,7 +18,7 @@ impl Job for Lines {
     }
 
     /// A line crosses tiles, so only the overview is searched.
-    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> Search<'a> {
+    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> SearchFuture<'a> {
         Box::pin(async move {
             let Some(options) = view.options.lines.as_ref().filter(|_| view.is_overview) else {
                 return Ok(());

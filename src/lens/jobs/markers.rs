@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use glam::UVec2;
 
-use super::{Job, Needs, Search, View};
+use super::{Job, Needs, SearchFuture, View};
 use crate::geometry::Quad;
 use crate::gpu::lock;
 use crate::lens::video::Step;
@@ -24,7 +24,7 @@ impl Job for Markers {
         options.markers.as_ref().map(|_| Needs { gpu: true, flow: false })
     }
 
-    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> Search<'a> {
+    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> SearchFuture<'a> {
         Box::pin(async move {
             let Some(options) = &view.options.markers else { return Ok(()) };
             let (frame, part) = view.coarse;

@@ -22,9 +22,9 @@ use crate::tracking::{Bounds, Flow, FrameInfo};
 
 /// A job's search, under way.
 #[cfg(not(target_family = "wasm"))]
-pub(super) type Search<'a> = Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>>;
+pub(super) type SearchFuture<'a> = Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>>;
 #[cfg(target_family = "wasm")]
-pub(super) type Search<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+pub(super) type SearchFuture<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
 
 /// One kind of thing to find. Every method is called whether or not the options ask for the job, so that
 /// its tracks leave when it is turned off.
@@ -33,7 +33,7 @@ pub(super) trait Job: Sync {
     fn needs(&self, options: &Options) -> Option<Needs>;
 
     /// Adds what is in `view` to `found`, in the whole picture's pixels.
-    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> Search<'a>;
+    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> SearchFuture<'a>;
 
     /// Completes a picture's result, once every job has searched all of its parts.
     fn finish(&self, _found: &mut Detection, _options: &Options) {}
@@ -110,7 +110,7 @@ impl Jobs {
 
     /// Runs the searches side by side: while one works on the CPU, the others' passes run on the GPU.
     pub async fn search(&self, view: &View<'_>, found: &Mutex<Detection>) -> Result<()> {
-        let mut searches: Vec<Search> = self.all().map(|job| job.search(view, found)).collect();
+        let mut searches: Vec<SearchFuture> = self.all().map(|job| job.search(view, found)).collect();
         let mut outcome = Ok(());
         poll_fn(|context| {
             searches.retain_mut(|search| {

@@ -1,4 +1,4 @@
-//! Laws of identity, whatever is sighted.
+//! Laws of identity, whatever is observed.
 
 use std::collections::BTreeMap;
 

@@ -7,7 +7,7 @@ export { LOST, transfer } from "./protocol.js";
 
 /** A driver can pass the self-test and still fail at work. After this many losses, or one hang, it is tried last. */
 const MAX_LOSSES = 2;
-/** Phones also take a sound GPU away now and then, so working for this long clears earlier losses. */
+/** Phones also take a healthy GPU away now and then, so working for this long clears earlier losses. */
 const PROVEN_MS = 30_000;
 
 export type Arguments<Method> = Method extends (...args: infer Args) => unknown ? Args : never;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use crate::Result;
-use crate::terminal::inert;
+use crate::terminal::escape_controls;
 
 /// Runs go on for this long, and there are at least `MIN_RUNS` unless they take over `BUDGET`.
 const SAMPLING: Duration = Duration::from_millis(250);
@@ -52,14 +52,14 @@ impl Report {
 
     pub fn row<'a>(&mut self, cells: impl IntoIterator<Item = (&'a str, Value)>) -> Result {
         if self.is_json {
-            return Ok(writeln!(stdout(), "{}", inert(&Value::from_iter(cells).to_string()))?);
+            return Ok(writeln!(stdout(), "{}", escape_controls(&Value::from_iter(cells).to_string()))?);
         }
         let (names, values): (Vec<_>, Vec<_>) =
             cells.into_iter().map(|(name, value)| (name, text(&value))).unzip();
         if std::mem::take(&mut self.needs_header) {
             writeln!(stdout(), "| {} |\n|{}", names.join(" | "), " --- |".repeat(names.len()))?;
         }
-        Ok(writeln!(stdout(), "| {} |", inert(&values.join(" | ")))?)
+        Ok(writeln!(stdout(), "| {} |", escape_controls(&values.join(" | ")))?)
     }
 }
 

@@ -96,7 +96,7 @@ fn median_ms(laps: &[Lap], stage: &str) -> f64 {
     *times.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
-/// Sörös's, Konrad's, Singhal's three and ONG's.
+/// The jobs that the papers of `docs/papers.md` timed, each at its paper's size.
 pub fn papers(gpu: &Gpu, report: &mut Report) -> Result {
     let (inputs, toolkit) = (sample_at(&[(1280, 720), (640, 480), (1024, 768)])?, Toolkit::on(gpu));
     let mut print = |job: &str, input: &Named, ms: f64| {

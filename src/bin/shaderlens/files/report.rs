@@ -13,7 +13,7 @@ use super::inputs::Input;
 use super::spreadsheet::Table;
 use super::{Place, Searched, Step};
 use crate::Result;
-use crate::terminal::{complain, inert};
+use crate::terminal::{complain, escape_controls};
 
 pub enum Style {
     Plain,
@@ -96,7 +96,9 @@ impl<'a> Report<'a> {
         let lines = (self.describe)(&found);
         self.has_results |= !lines.is_empty();
         let text = match &self.style {
-            Style::Plain => lines.iter().map(|line| inert(&format!("{label}: {line}")) + "\n").collect(),
+            Style::Plain => {
+                lines.iter().map(|line| escape_controls(&format!("{label}: {line}")) + "\n").collect()
+            }
             Style::Csv(table) => table.rows(file, place, &found)?,
             Style::Json => {
                 let line = JsonLine {
@@ -105,7 +107,7 @@ impl<'a> Report<'a> {
                     seconds: place.seconds,
                     found: with_meanings(&found)?,
                 };
-                inert(&serde_json::to_string(&line)?) + "\n"
+                escape_controls(&serde_json::to_string(&line)?) + "\n"
             }
         };
         self.progress.suspend(|| std::io::stdout().write_all(text.as_bytes()))?;

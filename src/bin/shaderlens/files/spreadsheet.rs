@@ -5,13 +5,14 @@ use shaderlens::{Detection, Options};
 
 use super::Place;
 use crate::Result;
-use crate::terminal::inert;
+use crate::terminal::escape_controls;
 
 /// A spreadsheet runs a cell that starts with one of these, full-width forms included.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// Past 11 digits a spreadsheet shows 4.00638E+12, and saves what it shows.
 const MAX_SHOWN_NUMBER: u64 = 99_999_999_999;
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// The columns of one job. The file, page and time follow them.
 pub struct Table {
@@ -93,7 +94,7 @@ fn lines(found: &Detection) -> Vec<Vec<String>> {
 fn first_cell(text: &str) -> String {
     let line = |line: &str| {
         let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
-        inert(content) + &line[content.len()..]
+        escape_controls(content) + &line[content.len()..]
     };
     guarded(text.split_inclusive('\n').map(line).collect())
 }
@@ -107,13 +108,12 @@ fn later_cell(text: &str) -> String {
             piece.into()
         }
     };
-    guarded(inert(text).split(';').enumerate().map(piece).collect::<Vec<_>>().join(";"))
+    guarded(escape_controls(text).split(';').enumerate().map(piece).collect::<Vec<_>>().join(";"))
 }
 
 /// With an apostrophe before any text that a spreadsheet would not leave as it is.
 fn guarded(text: String) -> String {
-    let needs_guard =
-        is_formula(&text) || is_rewritten(&text) || text.starts_with(['\'', '\r', '\n']);
+    let needs_guard = is_formula(&text) || is_rewritten(&text) || text.starts_with(['\'', '\r', '\n']);
     if needs_guard { format!("'{text}") } else { text }
 }
 
@@ -126,11 +126,14 @@ fn is_rewritten(text: &str) -> bool {
     let text = text.to_lowercase();
     let is_kept_number = text.parse::<u64>().is_ok_and(|n| n <= MAX_SHOWN_NUMBER && n.to_string() == text);
     let is_in_amount = |c: char| {
-        c.is_ascii_digit() || c.is_whitespace() || ".,:/%()+-e$".contains(c) || matches!(c, '¢'..='¥' | '₠'..='⃀')
+        c.is_ascii_digit()
+            || c.is_whitespace()
+            || ".,:/%()+-e$".contains(c)
+            || matches!(c, '¢'..='¥' | '₠'..='⃀')
     };
     let is_amount = text.contains(|c: char| c.is_ascii_digit()) && text.chars().all(is_in_amount);
     let word = text.trim_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || c == '-');
-    let is_date =
-        word.bytes().all(|byte| byte.is_ascii_lowercase()) && MONTHS.iter().any(|month| word.starts_with(month));
+    let is_date = word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && MONTHS.iter().any(|month| word.starts_with(month));
     (is_amount && !is_kept_number) || is_date || text == "true" || text == "false"
 }

@@ -16,7 +16,7 @@ use shaderlens::gpu::{Image, metered};
 use shaderlens::picture_file::with_8_bits;
 
 use self::save::Target;
-use crate::terminal::{complain, inert};
+use crate::terminal::{complain, escape_controls};
 use crate::{Result, pages, picture};
 
 /// More than any parameter takes, so what is cut off here is refused anyway.
@@ -105,7 +105,7 @@ pub fn run(args: Args) -> Result {
             [("file", json!(input.to_string_lossy())), ("width", json!(size.x)), ("height", json!(size.y))];
         let more = [("backend", json!(toolkit.gpu().backend())), ("timing", timing)];
         report.extend(facts.into_iter().chain(more).map(|(name, value)| (name.to_owned(), value)));
-        writeln!(std::io::stdout(), "{}", inert(&Value::Object(report).to_string()))?;
+        writeln!(std::io::stdout(), "{}", escape_controls(&Value::Object(report).to_string()))?;
     }
     Ok(())
 }

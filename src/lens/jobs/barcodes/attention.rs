@@ -6,11 +6,11 @@ use crate::barcodes::Allowance;
 
 /// Attention is full from this probability of a readable code on, and least up to the second. Before a code is
 /// read, its frames pass the first; print, cloth and keyboards seldom pass the second.
-const ALERT_PROMISE: f32 = 0.3;
-const IDLE_PROMISE: f32 = 0.2;
+const ALERT_PROBABILITY: f32 = 0.3;
+const IDLE_PROBABILITY: f32 = 0.2;
 /// Someone who starts the camera is about to aim it.
-const FIRST_PROMISE: f32 = 0.5;
-/// A frame's promise counts for half after this long, which bridges a shake.
+const FIRST_PROBABILITY: f32 = 0.5;
+/// A frame's probability counts for half after this long, which bridges a shake.
 const HALF_LIFE_SECONDS: f64 = 0.4;
 /// An idle frame gets this share of the budget.
 const IDLE_SHARE: f32 = 0.25;
@@ -21,8 +21,8 @@ const LONGEST_REST: Duration = Duration::from_millis(115);
 
 /// How likely the recent frames were to show a code, and when they last changed.
 pub(super) struct Attention {
-    promise: f32,
-    /// Whether the last frame that was scanned was promising by itself.
+    probability: f32,
+    /// Whether the last frame that was scanned was likely to show a code by itself.
     is_on_a_code: bool,
     scans: u32,
     seconds: Option<f64>,
@@ -31,7 +31,7 @@ pub(super) struct Attention {
 
 impl Default for Attention {
     fn default() -> Self {
-        Self { promise: FIRST_PROMISE, is_on_a_code: false, scans: 0, seconds: None, changed_at: 0.0 }
+        Self { probability: FIRST_PROBABILITY, is_on_a_code: false, scans: 0, seconds: None, changed_at: 0.0 }
     }
 }
 
@@ -39,20 +39,21 @@ impl Attention {
     /// Moves on to the frame taken at `seconds`.
     pub fn advance(&mut self, seconds: f64, has_changed: bool) {
         let elapsed = self.seconds.replace(seconds).map_or(0.0, |before| (seconds - before).abs());
-        self.promise /= (elapsed / HALF_LIFE_SECONDS).exp2() as f32;
+        self.probability /= (elapsed / HALF_LIFE_SECONDS).exp2() as f32;
         if has_changed {
             self.changed_at = seconds;
         }
     }
 
     /// Takes in the probability that the frame shows a code that can be read.
-    pub fn note(&mut self, promise: f32) {
-        (self.promise, self.is_on_a_code) = (self.promise.max(promise), promise >= ALERT_PROMISE);
+    pub fn note(&mut self, probability: f32) {
+        (self.probability, self.is_on_a_code) =
+            (self.probability.max(probability), probability >= ALERT_PROBABILITY);
     }
 
     /// From 0 when idle to 1.
     fn level(&self) -> f32 {
-        ((self.promise - IDLE_PROMISE) / (ALERT_PROMISE - IDLE_PROMISE)).clamp(0.0, 1.0)
+        ((self.probability - IDLE_PROBABILITY) / (ALERT_PROBABILITY - IDLE_PROBABILITY)).clamp(0.0, 1.0)
     }
 
     /// The next frame's part of `budget`. Until a code shows, only every other frame is searched for tiny ones.
@@ -75,11 +76,11 @@ mod tests {
 
     const BUDGET: Duration = Duration::from_millis(8);
 
-    /// After a second of moving frames with this `promise`: the rest, and the next two frames' allowances.
-    fn after(attention: &mut Attention, promise: f32) -> (u128, [(u128, u32); 2]) {
+    /// After a second of moving frames with this `probability`: the rest, and the next two frames' allowances.
+    fn after(attention: &mut Attention, probability: f32) -> (u128, [(u128, u32); 2]) {
         for _ in 0..30 {
             attention.advance(attention.seconds.unwrap_or_default() + 1.0 / 30.0, true);
-            attention.note(promise);
+            attention.note(probability);
         }
         let allowed = [(); 2].map(|()| attention.allow(BUDGET));
         let rounded = |time: Duration| (time.as_micros() + 500) / 1000;

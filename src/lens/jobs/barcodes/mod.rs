@@ -12,7 +12,7 @@ use glam::Affine2;
 
 use self::attention::Attention;
 use self::sharpness::Sharpness;
-use super::{Job, Needs, Search, View};
+use super::{Job, Needs, SearchFuture, View};
 use crate::barcodes::{self, Allowance, Barcode, Region, Scan, Stream};
 use crate::counting::UniqueCounter;
 use crate::geometry::Quad;
@@ -74,7 +74,7 @@ impl Job for Barcodes {
         options.barcodes.as_ref().map(|_| Needs { gpu: false, flow: true })
     }
 
-    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> Search<'a> {
+    fn search<'a>(&'a self, view: &'a View, found: &'a Mutex<Detection>) -> SearchFuture<'a> {
         Box::pin(async move {
             let Some(options) = &view.options.barcodes else { return Ok(()) };
             let scan = match view.video {
