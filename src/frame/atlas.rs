@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::{Crop, Frame, Plane};
+use super::{Crop, Frame, Plane, Pyramid};
 use crate::geometry::Homography;
 use crate::gpu::{Draw, Format, Image, Pixels, Result, Topology, shader};
 use crate::sort::Sort;
@@ -49,6 +49,11 @@ impl Window {
     /// From the window's pixels to the frame's.
     pub fn to_source(self) -> Homography {
         self.0.to_source
+    }
+
+    fn cut_from(self, luma: &Pyramid) -> Plane {
+        let halvings = (self.0.to_source.0.x_axis.x as u32).ilog2();
+        luma.cut(&Crop { level: halvings, ..self.0 })
     }
 }
 
@@ -130,7 +135,7 @@ impl Frame {
     pub(crate) async fn overview(&self, level: u32) -> Result<Plane> {
         let window = Window::covering(Vec2::ZERO, self.size.as_vec2(), level);
         match self.luma.get() {
-            Some(luma) => Ok(luma.cut(&Crop { level, ..window.0 })),
+            Some(luma) => Ok(window.cut_from(luma)),
             None => Ok(self.windows(&[window], &[]).await?.0.remove(0)),
         }
     }
@@ -142,12 +147,19 @@ impl Frame {
         others: &[(&Image, u32)],
     ) -> Result<(Vec<Plane>, Vec<Pixels>)> {
         let (gpu, crops): (_, &Vec<_>) = (self.gpu()?, &windows.iter().map(|window| window.0).collect());
-        let sheets = pack(crops);
-        let images: Vec<Image> = sheets.iter().map(|sheet| sheet.draw(self, crops)).collect();
-        if let Some((image, sheet)) = images.iter().zip(&sheets).max_by_key(|(_, sheet)| sheet.rows) {
-            let size = UVec2::new((sheet.width * PACKED).min(MAX_SIDE), sheet.rows);
-            self.show("atlas", &Unpack { packed: image.clone() }.pass().render(size, Format::R8));
+        if let Some(luma) = self.luma.get() {
+            if self.is_inspected() {
+                self.atlas(crops);
+            }
+            // The GPU works while the windows are cut.
+            let readback = (!others.is_empty()).then(|| gpu.start_read(others)).transpose()?;
+            let planes = windows.iter().map(|window| window.cut_from(luma)).collect();
+            return Ok((
+                planes,
+                if let Some(readback) = readback { readback.finish().await? } else { Vec::new() },
+            ));
         }
+        let (sheets, images) = self.atlas(crops);
         let reads = images.iter().zip(&sheets).map(|(image, sheet)| (image, sheet.rows));
         let readback = gpu.start_read(&reads.chain(others.iter().copied()).collect::<Vec<_>>())?;
         let (mut planes, mut read) = (Vec::with_capacity(crops.len()), readback.finish().await?);
@@ -158,5 +170,16 @@ impl Frame {
         }
         planes.order_by_key(|(index, _)| *index);
         Ok((planes.into_iter().map(|(_, plane)| plane).collect(), read))
+    }
+
+    /// Records the sheets that hold `crops`, and offers the fullest to the inspector.
+    fn atlas(&self, crops: &[Crop]) -> (Vec<Sheet>, Vec<Image>) {
+        let sheets = pack(crops);
+        let images: Vec<Image> = sheets.iter().map(|sheet| sheet.draw(self, crops)).collect();
+        if let Some((image, sheet)) = images.iter().zip(&sheets).max_by_key(|(_, sheet)| sheet.rows) {
+            let size = UVec2::new((sheet.width * PACKED).min(MAX_SIDE), sheet.rows);
+            self.show("atlas", &Unpack { packed: image.clone() }.pass().render(size, Format::R8));
+        }
+        (sheets, images)
     }
 }

@@ -32,6 +32,9 @@ pub(super) fn halve(grays: Image) -> Image {
 /// The greys of `plane`.
 pub(super) fn from_plane(plane: &Plane) -> Image {
     let size = texels(plane.size());
+    if plane.size().x.is_multiple_of(TEXEL_PX) {
+        return Image::from_pixels(size, Format::Rgba32Uint, &plane.levels);
+    }
     let mut levels = Vec::with_capacity((size.element_product() * TEXEL_PX) as usize);
     for (count, row) in (1..).zip(plane.levels.chunks(plane.width)) {
         levels.extend_from_slice(row);
