@@ -13,6 +13,9 @@ const RESHAPED_DEVIATION: f64 = 0.15;
 const EQUIVALENT_DEVIATION: f64 = 0.04;
 /// Past this, a focal length is still called a guess.
 const MAX_ESTIMATE_DEVIATION: f64 = 0.1;
+/// A measurement leans towards the focal length that it starts from, so one that ends farther from that than this
+/// share is made again from where it ended.
+const NEAR_START: f64 = 0.1;
 /// Frames share much of their error, so any number of them are worth no more than this many.
 const INDEPENDENT_FRAMES: f64 = 4.0;
 /// The frames that the mean looks back over. Once it has that many, it takes one more every so many seconds.
@@ -140,8 +143,14 @@ impl Estimator {
         }
         self.measured_at = seconds;
         let start = self.belief(prior).factor;
-        let Some(measured) = measure(markers, &camera.clone().with_focal_scaled(start)) else { return };
-        let measured = Scale { factor: start * measured.factor, ..measured };
+        let measure_from = |start: f64| {
+            let measured = measure(markers, &camera.clone().with_focal_scaled(start))?;
+            Some(Scale { factor: start * measured.factor, ..measured })
+        };
+        let Some(mut measured) = measure_from(start) else { return };
+        if (measured.factor / start).ln().abs() > NEAR_START {
+            measured = measure_from(measured.factor).unwrap_or(measured);
+        }
         if self.mean.scale().is_none_or(|mean| mean.agrees_with(measured)) {
             self.mean.add(measured);
             self.rival = Mean::default();
