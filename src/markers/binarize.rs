@@ -1,11 +1,12 @@
 //! Adaptive thresholding on the GPU, read back at one bit a pixel.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use bytemuck::Pod;
 use glam::{UVec2, Vec2};
 
-use super::blobs::Bitmap;
+use super::blobs::{Bitmap, Blobs};
 use crate::frame::Frame;
 use crate::geometry::Homography;
 use crate::gpu::{Format, Image, Pixels, Result, shader};
@@ -36,13 +37,26 @@ pub struct Binary {
     pub to_frame: Homography,
     /// How far a shape's edge lies outside the centres of its outermost dark pixels, typically.
     pub shortfall_px: f32,
+    blobs: OnceLock<Blobs>,
 }
 
 impl Binary {
-    /// Swaps dark and light. What the cut takes from dark shapes, it gives to light ones.
-    pub fn invert(&mut self) {
-        self.bitmap.words.iter_mut().for_each(|word| *word = !*word);
-        self.shortfall_px = 2.0 * MIDDLE_SHORTFALL_PX - self.shortfall_px;
+    fn new(bitmap: Bitmap, to_frame: Homography, shortfall_px: f32) -> Self {
+        Self { bitmap, to_frame, shortfall_px, blobs: OnceLock::new() }
+    }
+
+    /// With dark and light swapped. What the cut takes from dark shapes, it gives to light ones.
+    pub fn inverted(&self) -> Self {
+        let words = self.bitmap.words.iter().map(|word| !word).collect();
+        Self::new(
+            Bitmap { words, ..self.bitmap },
+            self.to_frame,
+            2.0 * MIDDLE_SHORTFALL_PX - self.shortfall_px,
+        )
+    }
+
+    pub fn blobs(&self) -> &Blobs {
+        self.blobs.get_or_init(|| Blobs::of(&self.bitmap))
     }
 }
 
@@ -80,21 +94,21 @@ pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<Binaries> {
 
     let pixel = Vec2::splat((1 << level) as f32);
     let origin = Vec2::NEG_X * pixel * LEAD_PX as f32;
-    let middle = Binary {
-        bitmap: in_rows::<u16>(packed, padded, 0..6),
-        to_frame: Homography::scale_and_shift(pixel, origin),
-        shortfall_px: MIDDLE_SHORTFALL_PX,
-    };
-    let deep = Binary {
-        bitmap: in_rows::<u8>(packed, (padded + 1) / 2, 12..15),
+    let middle = Binary::new(
+        in_rows::<u16>(packed, padded, 0..6),
+        Homography::scale_and_shift(pixel, origin),
+        MIDDLE_SHORTFALL_PX,
+    );
+    let deep = Binary::new(
+        in_rows::<u8>(packed, (padded + 1) / 2, 12..15),
         // A pixel of the smaller image is centred on its first column, and on its top edge.
-        to_frame: Homography::scale_and_shift(2.0 * pixel, origin - pixel * Vec2::new(0.5, 1.0)),
-        shortfall_px: DEEP_SHORTFALL_PX,
-    };
-    let valleys = read.get(1).map(|packed| Binary {
-        bitmap: in_rows::<u16>(packed, halved, 0..8),
-        to_frame: Homography::scale_and_shift(2.0 * pixel, Vec2::NEG_X * 2.0 * pixel * VALLEY_LEAD_PX as f32),
-        shortfall_px: 0.0,
+        Homography::scale_and_shift(2.0 * pixel, origin - pixel * Vec2::new(0.5, 1.0)),
+        DEEP_SHORTFALL_PX,
+    );
+    let valleys = read.get(1).map(|packed| {
+        let to_frame =
+            Homography::scale_and_shift(2.0 * pixel, Vec2::NEG_X * 2.0 * pixel * VALLEY_LEAD_PX as f32);
+        Binary::new(in_rows::<u16>(packed, halved, 0..8), to_frame, 0.0)
     });
     Ok(Binaries { middle, deep, valleys })
 }

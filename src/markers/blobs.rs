@@ -23,7 +23,7 @@ pub struct Span {
 /// A region's outer contour, as the extent of each of its rows.
 pub struct Blob<'a> {
     pub top: u32,
-    pub width: u32,
+    columns: Span,
     pub rows: &'a [Span],
 }
 
@@ -39,37 +39,66 @@ impl Span {
     }
 }
 
-/// Visits the 8-connected regions that are at least `min_extent` pixels wide and high, and clear of the
-/// bitmap's edge: what touches the edge may go on beyond it.
-pub fn for_each_blob(bitmap: &Bitmap, min_extent: u32, mut visit: impl FnMut(&Blob)) {
-    let regions = Regions::of(bitmap.stride, bitmap.height, |y, row| bitmap.despeckle_row(y, row));
-    // Read forwards, the last run to write gives an end; read backwards, a start. That is several times
-    // faster than comparing each run with what the one before may have written.
-    let mut heights = vec![Span::EMPTY; regions.count];
-    regions.runs().for_each(|run| heights[run.region].end = run.y + 1);
-    regions.runs().rev().for_each(|run| heights[run.region].start = run.y);
+/// The 8-connected regions of a bitmap.
+pub struct Blobs {
+    /// Each region's rows, and where they begin in `rows`.
+    heights: Vec<Span>,
+    firsts: Vec<usize>,
+    rows: Vec<Span>,
+    size: [usize; 2],
+}
 
-    // The rows of all regions in one list. Leaving the unwanted out would take a branch for each run.
-    let (mut firsts, mut count) = (Vec::with_capacity(regions.count), 0);
-    for height in &heights {
-        firsts.push(count);
-        count += height.len() as usize;
-    }
-    let mut rows = vec![Span::EMPTY; count];
-    let row_of = |run: Run| firsts[run.region] + (run.y - heights[run.region].start) as usize;
-    regions.runs().for_each(|run| rows[row_of(run)].end = run.end);
-    regions.runs().rev().for_each(|run| rows[row_of(run)].start = run.start);
+impl Blobs {
+    pub fn of(bitmap: &Bitmap) -> Self {
+        let regions = Regions::of(bitmap.stride, bitmap.height, |y, row| bitmap.despeckle_row(y, row));
+        // Read forwards, the last run to write gives an end; read backwards, a start. That is several times
+        // faster than comparing each run with what the one before may have written.
+        let mut heights = vec![Span::EMPTY; regions.count];
+        regions.runs().for_each(|run| heights[run.region].end = run.y + 1);
+        regions.runs().rev().for_each(|run| heights[run.region].start = run.y);
 
-    let is_wanted =
-        |span: Span, limit: usize| span.len() >= min_extent && span.start > 0 && (span.end as usize) < limit;
-    for (height, first) in
-        heights.into_iter().zip(firsts).filter(|&(height, _)| is_wanted(height, bitmap.height))
-    {
-        let rows = &rows[first..][..height.len() as usize];
-        let width = rows.iter().copied().fold(Span::EMPTY, Span::with);
-        if is_wanted(width, bitmap.width) {
-            visit(&Blob { top: height.start, width: width.len(), rows });
+        // The rows of all regions in one list. Leaving the unwanted out would take a branch for each run.
+        let (mut firsts, mut count) = (Vec::with_capacity(regions.count), 0);
+        for height in &heights {
+            firsts.push(count);
+            count += height.len() as usize;
         }
+        let mut rows = vec![Span::EMPTY; count];
+        let row_of = |run: Run| firsts[run.region] + (run.y - heights[run.region].start) as usize;
+        regions.runs().for_each(|run| rows[row_of(run)].end = run.end);
+        regions.runs().rev().for_each(|run| rows[row_of(run)].start = run.start);
+        Self { heights, firsts, rows, size: [bitmap.width, bitmap.height] }
+    }
+
+    /// Those that are at least `min_extent` pixels wide and high, and clear of the bitmap's edge: what touches the
+    /// edge may go on beyond it. They come in the order of their top rows.
+    pub fn inside(&self, min_extent: u32) -> impl Iterator<Item = Blob<'_>> {
+        let is_wanted = move |span: Span, axis: usize| {
+            span.len() >= min_extent && span.start > 0 && (span.end as usize) < self.size[axis]
+        };
+        let tall = self.heights.iter().zip(&self.firsts).filter(move |&(&height, _)| is_wanted(height, 1));
+        tall.filter_map(move |(height, &first)| {
+            let rows = &self.rows[first..][..height.len() as usize];
+            let columns = rows.iter().copied().fold(Span::EMPTY, Span::with);
+            is_wanted(columns, 0).then_some(Blob { top: height.start, columns, rows })
+        })
+    }
+}
+
+impl Blob<'_> {
+    /// The pixels inside its contour.
+    pub fn area(&self) -> f32 {
+        self.rows.iter().map(|row| row.len()).sum::<u32>() as f32
+    }
+
+    /// The width and height of its bounding box.
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.columns.len() as f32, self.rows.len() as f32)
+    }
+
+    /// The centre of that box.
+    pub fn center(&self) -> Vec2 {
+        Vec2::new(self.columns.start as f32, self.top as f32) + self.size() / 2.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::layout::{Code, Layout};
+use super::layout::{Code, Layout, Position};
 use super::{Family, Marker, Options};
 use crate::geometry::Quad;
 
@@ -113,6 +113,42 @@ impl Codebook {
             }
         }
         found
+    }
+
+    /// The `count` markers of `family`, in any rotation, whose cells differ least from `whiteness`.
+    pub fn closest(&self, family: Family, whiteness: impl Fn(Position) -> f32, count: usize) -> Vec<Match> {
+        const CHUNK: usize = 6;
+        let (cells, last) = (self.layout.bits(), self.layout.size() - 1);
+        let mut costs = Vec::with_capacity(4 * family.codes().len());
+        for turns in 0..4 {
+            // What each value of a few bits of an upright code adds to the difference.
+            let table = |chunk: &[Position]| {
+                let mut sums = [0.0; 1 << CHUNK];
+                for (bit, &cell) in chunk.iter().rev().enumerate() {
+                    let white = whiteness((0..turns).fold(cell, |(column, row), _| (last - row, column)));
+                    let cost = if self.is_inverted { white - 0.5 } else { 0.5 - white };
+                    (0..1 << bit).for_each(|rest| sums[1 << bit | rest] = sums[rest] + cost);
+                }
+                sums
+            };
+            let tables: Vec<_> = cells.rchunks(CHUNK).map(table).collect();
+            costs.extend(family.codes().iter().enumerate().map(|(id, &bits)| {
+                let terms = tables
+                    .iter()
+                    .enumerate()
+                    .map(|(at, sums)| sums[(bits >> (CHUNK * at)) as usize % (1 << CHUNK)]);
+                (terms.sum::<f32>(), id as u32, turns as u8)
+            }));
+        }
+        if costs.len() > count {
+            costs.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
+            costs.truncate(count);
+        }
+        let found = |(_, id, turns): (f32, u32, u8)| {
+            let code = self.as_seen(Code(family.codes()[id as usize]), false, turns.into());
+            Match { family, id, is_mirrored: false, turns: turns.into(), code }
+        };
+        costs.into_iter().map(found).collect()
     }
 
     /// How surprising it is, in bits, that `pattern` lies as near to a code as it does; 0 if that is common.

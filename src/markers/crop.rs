@@ -26,6 +26,17 @@ pub struct Crop {
     pub to_frame: Homography,
 }
 
+impl Crop {
+    /// Of `windows`, from the pixels that the frame gave for them.
+    pub fn all(windows: &[Window], planes: Vec<Plane>) -> Vec<Self> {
+        windows
+            .iter()
+            .zip(planes)
+            .map(|(window, plane)| Self { plane, to_frame: window.to_source() })
+            .collect()
+    }
+}
+
 /// A window that holds the marker with this `outline`, in whichever layout of `books` it is.
 pub fn around(outline: &Outline, books: &[Codebook]) -> Window {
     let layouts =

@@ -102,7 +102,7 @@ pub static APRILTAG_3: LazyLock<Vec<Table>> = LazyLock::new(|| {
 
 /// What ARToolKit's pictures are reported as.
 pub static PATTERNS: LazyLock<Table> =
-    LazyLock::new(|| Table::new("artoolkit", Layout::framed_picture(), 0, Source::Bits(&[])));
+    LazyLock::new(|| Table::new("artoolkit", Layout::framed_picture(10, 1), 0, Source::Bits(&[])));
 
 impl Table {
     fn new(name: &str, layout: Layout, id_count: u32, source: Source) -> Self {

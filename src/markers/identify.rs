@@ -3,7 +3,7 @@
 use super::Marker;
 use super::codebook::{Codebook, Match};
 use super::crop::Crop;
-use super::fit::{Fit, SoftCode};
+use super::fit::{Fit, SETTLED_PX, SoftCode};
 use super::layout::Code;
 use super::readings::Reading;
 use super::screen::Candidate;
@@ -15,8 +15,6 @@ const READING_STEPS: usize = 6;
 const SETTLING_STEPS: usize = 5;
 /// Cells that are near no code will not become one, once a step leaves this share of the misfit.
 const STALLED: f32 = 0.85;
-/// A step that moves no corner farther than this is the last. The next would be several times shorter.
-const SETTLED_PX: f32 = 0.15;
 /// A reading is clear if its cells are this close to black or white, on average.
 const CLEAR: f32 = 0.1;
 
@@ -44,9 +42,13 @@ const MIN_ODDS: f32 = 40.0;
 const MIN_LIGHT_INSIDE: f32 = 0.8;
 /// A marker whose misfit is up to this many times the limit is left to its neighbours to vouch for.
 const DOUBTFUL_FIT: f32 = 1.3;
-/// So is one over this share of the limit, if its code has no more changes of colour than a plain bar or block.
-const PLAIN_FIT: f32 = 0.6;
+/// So is one over this share of the limit, if it may be some other shape: if its code has no more changes of
+/// colour than a plain bar or block, or gives fewer bits of evidence than this and fits this many times worse than
+/// the square's edge alone. Noise and blur spoil both alike, so markers in photos stay under 1.8.
+const CLOSE_FIT: f32 = 0.6;
 const PLAIN_CHANGES: u32 = 2;
+const WEAK_BITS: f32 = 16.0;
+const MAX_OVER_EDGE: f32 = 2.0;
 /// Where the square's outer edge fits this much worse than the code's edges, something may lie on it.
 const EDGE_MISFIT: f32 = 1.5;
 /// Smaller cells have hardly more pixels than the fit has unknowns, so fine print can be bent to lie near a
@@ -60,7 +62,7 @@ const BETTER_LAYOUT: f32 = 0.8;
 
 /// The evidence with which a code proves itself, so that the marker may be partly covered: that of a flawless
 /// `aruco_original`, or of an `apriltag_36h11` with two wrong cells.
-const PROOF_BITS: f32 = 12.0;
+pub const PROOF_BITS: f32 = 12.0;
 /// The share of the samples that may then disagree with the model, and the same for a marker that was just seen.
 const MAX_COVER: f32 = 0.2;
 const MAX_EXPECTED_COVER: f32 = 0.35;
@@ -77,8 +79,8 @@ pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) 
         && let Some(mut fit) = Fit::new(crop, &outline.corners, &book.layout)
     {
         best = recognize(&mut fit, book).map(|(found, near, is_sure)| {
-            let corners = uncovered(&fit, crop, book, found).unwrap_or(fit.corners());
-            (reading_of(found, &near, book, corners, is_sure), fit.misfit())
+            let uncovered = uncovered(&fit, crop, book, found);
+            (reading_of(found, &near, book, uncovered.as_ref().unwrap_or(&fit), is_sure), fit.misfit())
         });
         steps += fit.steps();
         patterns.push(fit.cells().rounded());
@@ -93,7 +95,7 @@ pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) 
         if let Some(near) = recognize_covered(&mut fit, book, found) {
             // What is ignored would be about half the contrast off.
             let misfit = fit.misfit().hypot(fit.cover().sqrt() / 2.0);
-            best = Some((reading_of(found, &near, book, fit.corners(), true), misfit));
+            best = Some((reading_of(found, &near, book, &fit, true), misfit));
         }
         steps += fit.steps();
     }
@@ -113,7 +115,7 @@ fn in_other_layout(marker: &Marker, max_misfit: f32, crop: &Crop, books: &[Codeb
     let other = Marker { is_in_april_grid: !marker.is_in_april_grid, ..marker.clone() };
     let (book, (found, corners)) = books.iter().find_map(|book| Some((book, book.match_of(&other)?)))?;
     let mut fit = Fit::new(crop, &corners, &book.layout)?;
-    settle(&mut fit, found.code)?;
+    fit.settle(Some(found.code), SETTLING_STEPS)?;
     let is_better = fit.misfit() < max_misfit && fit.cells_unaided().rounded() == found.code;
     is_better.then(|| book.marker(found, fit.corners()))
 }
@@ -134,7 +136,9 @@ pub fn confirm(crop: &Crop, corners: &Quad, book: &Codebook, expected: Match) ->
     is_it.then(|| Marker { is_hard: true, ..book.marker(expected, fit.corners()) })
 }
 
-fn reading_of(found: Match, near: &[Match], book: &Codebook, corners: Quad, is_sure: bool) -> Reading {
+/// The marker `found` where `fit` has it, with its mirror twin if there is one among those `near`.
+pub fn reading_of(found: Match, near: &[Match], book: &Codebook, fit: &Fit, is_sure: bool) -> Reading {
+    let corners = fit.corners();
     let twin =
         near.iter().filter(|other| other.is_mirrored && !found.is_mirrored && other.code == found.code);
     let twin = twin.min_by_key(|twin| twin.family.id_count());
@@ -142,24 +146,25 @@ fn reading_of(found: Match, near: &[Match], book: &Codebook, corners: Quad, is_s
         marker: book.marker(found, corners),
         twin: twin.map(|&twin| book.marker(twin, corners)),
         is_sure,
+        imaging: fit.imaging(),
     }
 }
 
-/// Better corners than those of `fit`, if something on the marker's edge has pulled on them.
-fn uncovered(fit: &Fit, crop: &Crop, book: &Codebook, found: Match) -> Option<Quad> {
+/// A better fit than `fit`, if something on the marker's edge has pulled on its corners.
+fn uncovered<'a>(fit: &Fit, crop: &'a Crop, book: &'a Codebook, found: Match) -> Option<Fit<'a>> {
     let ([inside, edge], corners) = (fit.zone_misfits(), fit.corners());
     if edge < EDGE_MISFIT * inside || cell_px2(&corners, book) < MIN_COVERED_CELL_PX2 {
         return None;
     }
     let mut second = Fit::new(crop, &corners, &book.layout)?;
     settle_covered(&mut second, found.code)?;
-    (second.cover() <= MAX_COVER && second.zone_misfits()[0] < inside).then(|| second.corners())
+    (second.cover() <= MAX_COVER && second.zone_misfits()[0] < inside).then_some(second)
 }
 
 /// Brings `fit` to rest on a marker, if the picture shows one. Returns it, all that are near, and whether it is sure.
 fn recognize(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>, bool)> {
     let (found, near) = read(fit, book)?;
-    settle(fit, found.code)?;
+    fit.settle(Some(found.code), SETTLING_STEPS)?;
     let seen = fit.cells_unaided().rounded();
     let evidence = book.evidence(found, seen)?;
     if !beats(fit, found, &near) {
@@ -167,10 +172,15 @@ fn recognize(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>, bool)
     }
     if seen != found.code {
         // Cells that are damaged or covered would pull on the corners.
-        settle(fit, seen)?;
+        fit.settle(Some(seen), SETTLING_STEPS)?;
     }
     let strain = fit.misfit() / allowed_misfit(fit, evidence);
-    let is_sure = strain <= if book.layout.changes(found.code) <= PLAIN_CHANGES { PLAIN_FIT } else { 1.0 };
+    let is_shape = || {
+        book.layout.changes(found.code) <= PLAIN_CHANGES
+            || (evidence < WEAK_BITS
+                && fit.edge_misfit(found.code).is_none_or(|edge| fit.misfit() > MAX_OVER_EDGE * edge))
+    };
+    let is_sure = strain <= CLOSE_FIT || (strain <= 1.0 && !is_shape());
     (strain <= DOUBTFUL_FIT && fit.light_inside() >= MIN_LIGHT_INSIDE).then_some((found, near, is_sure))
 }
 
@@ -236,23 +246,13 @@ fn nearest(near: &[Match], cells: &SoftCode, book: &Codebook) -> Option<Match> {
     best.map(|(_, &found)| found)
 }
 
-/// Fits with the cells held to `code`, until the corners stop moving.
-fn settle(fit: &mut Fit, code: Code) -> Option<()> {
-    for _ in 0..SETTLING_STEPS {
-        fit.resample();
-        if fit.improve(Some(code))? < SETTLED_PX {
-            break;
-        }
-    }
-    Some(())
-}
-
-/// The same from a rough outline, ignoring what disagrees. Returns the cells that the picture then shows.
+/// Fits with the cells held to `code`, from a rough outline and ignoring what disagrees. Returns the cells
+/// that the picture then shows.
 fn settle_covered(fit: &mut Fit, code: Code) -> Option<Code> {
     fit.ignore_outliers();
     fit.improve(Some(code))?;
     for _ in 0..2 {
-        settle(fit, code)?;
+        fit.settle(Some(code), SETTLING_STEPS)?;
     }
     Some(fit.cells_unaided().rounded())
 }

@@ -93,9 +93,15 @@ impl Layout {
         )
     }
 
-    /// A black border of a tenth of the side, around anything.
-    pub fn framed_picture() -> Self {
-        Self::from_letters(MAX_SIZE, 1, |cell| b"wbx"[ring(cell, MAX_SIZE).min(2)])
+    /// A black square of `across` cells, with anything inside a border of `border_cells`.
+    pub fn framed_picture(across: usize, border_cells: usize) -> Self {
+        Self::from_letters(across + 2, 1, |cell| b"wbx"[ring(cell, across + 2).div_ceil(border_cells).min(2)])
+    }
+
+    /// The width of the square's border.
+    pub fn border_cells(&self) -> usize {
+        let colour = |column: usize| self.cell((column, self.size / 2));
+        (self.inset..self.size / 2).take_while(|&column| colour(column) == colour(self.inset)).count()
     }
 
     fn from_letters(size: usize, inset: usize, letter: impl Fn(Position) -> u8) -> Self {

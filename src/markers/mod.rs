@@ -5,6 +5,7 @@
 
 mod binarize;
 mod blobs;
+mod blurred;
 mod calibration;
 mod chessboard;
 mod codebook;
@@ -14,6 +15,7 @@ mod error;
 mod family;
 mod fit;
 mod follow;
+mod hull;
 mod identify;
 mod layout;
 mod marker;
@@ -60,7 +62,7 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
     let binary = binarize::binarize(frame, !plan.is_quick).await?;
     frame.lap("marker threshold");
     let has = |is_light: bool| books.iter().any(|book| book.layout.is_light() == is_light);
-    let outlines = outline::outlines(binary, has(false) || !options.patterns.is_empty(), has(true));
+    let outlines = outline::outlines(&binary, has(false) || !options.patterns.is_empty(), has(true));
     frame.lap("marker outlines");
     if outlines.is_empty() && plan.expected.is_empty() {
         return Ok(Vec::new());
@@ -71,11 +73,7 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
     let cells = screen::sample_cells(frame, &outlines, &books);
     let also: Vec<_> = cells.iter().map(|(image, rows)| (image, *rows)).collect();
     let (crops, cells) = frame.windows(&windows, &also).await?;
-    let crops: Vec<_> = windows
-        .iter()
-        .zip(crops)
-        .map(|(window, plane)| crop::Crop { plane, to_frame: window.to_source() })
-        .collect();
+    let crops = crop::Crop::all(&windows, crops);
     let candidates = screen::candidates(&outlines, &crops, cells.first(), &books);
     frame.lap("marker screening and crops");
 
@@ -98,6 +96,9 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
         if !budget.is_spent() && !found.covers(&candidate.outline.corners) {
             found.add(identify::identify(candidate, &books, &mut budget));
         }
+    }
+    if !plan.is_quick {
+        blurred::search(frame, &binary, &books, &mut found).await?;
     }
     let mut markers = found.resolved(options.mirrored);
     follow::find_lost(&expected, &crops, &mut markers);

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::binarize::{Binaries, Binary};
-use super::blobs::{Bitmap, Blob, Span, for_each_blob};
-use super::sides;
+use super::blobs::{Bitmap, Blob};
+use super::{hull, sides};
 use crate::geometry::Quad;
 
 /// The share of its quadrilateral that a blob's contour must enclose. Blur rounds a small marker's
@@ -17,7 +17,7 @@ const MIN_EXTENT_PX: u32 = 7;
 const MIN_THICKNESS_PX: f32 = 6.0;
 const MIN_AREA_PX2: f32 = 85.0;
 /// A square looks this much longer than it is thick when it is turned 83° away.
-const MAX_ELONGATION: f32 = 8.0;
+pub const MAX_ELONGATION: f32 = 8.0;
 /// Perspective makes a side this much longer than the opposite one only on a marker that is nearer
 /// than its own width.
 const MAX_TAPER: f32 = 2.5;
@@ -63,20 +63,21 @@ pub struct Outline {
 }
 
 /// The outlines of the dark shapes in `images`, of the light ones, or of both.
-pub fn outlines(mut images: Binaries, wants_dark: bool, wants_light: bool) -> Vec<Outline> {
+pub fn outlines(images: &Binaries, wants_dark: bool, wants_light: bool) -> Vec<Outline> {
     let mut all = Vec::new();
     if wants_dark {
-        all.extend(of_set_pixels(&images, false));
+        all.extend(of_set_pixels([&images.middle, &images.deep], images.valleys.as_ref(), false));
     }
     if wants_light {
-        [&mut images.middle, &mut images.deep].into_iter().for_each(Binary::invert);
-        all.extend(of_set_pixels(&images, true));
+        let [middle, deep] = [&images.middle, &images.deep].map(Binary::inverted);
+        all.extend(of_set_pixels([&middle, &deep], images.valleys.as_ref(), true));
     }
     all
 }
 
 fn of_set_pixels(
-    Binaries { middle, deep, valleys }: &Binaries,
+    [middle, deep]: [&Binary; 2],
+    valleys: Option<&Binary>,
     is_light: bool,
 ) -> impl Iterator<Item = Outline> + use<> {
     let mut all: Vec<Quad> = Vec::new();
@@ -106,13 +107,15 @@ fn of_set_pixels(
 }
 
 fn of_blobs(image: &Binary, min_dark_rim: f32) -> Vec<Quad> {
-    let mut found = Vec::new();
-    for_each_blob(&image.bitmap, MIN_EXTENT_PX, |blob| {
-        let quad = outline(blob)
-            .filter(|quad| is_plausible(quad) && dark_rim(quad, &image.bitmap, MAX_RIM_PX) >= min_dark_rim);
-        found.extend(quad.map(|quad| image.to_frame.apply_quad(&inset(&quad, -image.shortfall_px))));
-    });
-    found
+    let quads = image.blobs().inside(MIN_EXTENT_PX).filter_map(|blob| outline(&blob));
+    let quads =
+        quads.filter(|quad| is_plausible(quad) && dark_rim(quad, &image.bitmap, MAX_RIM_PX) >= min_dark_rim);
+    quads.map(|quad| in_frame(&quad, image)).collect()
+}
+
+/// The edge in the frame of the shape that has `quad` around its pixels' centres in `image`.
+pub fn in_frame(quad: &Quad, image: &Binary) -> Quad {
+    image.to_frame.apply_quad(&inset(quad, -image.shortfall_px))
 }
 
 fn of_sides(image: &Binary) -> Vec<Quad> {
@@ -122,7 +125,7 @@ fn of_sides(image: &Binary) -> Vec<Quad> {
             && dark_rim(quad, &image.bitmap, MAX_PARTIAL_RIM_PX) >= MIN_PARTIAL_DARK_RIM
     };
     let quads = sides::quads(&image.bitmap, is_marker_like);
-    quads.iter().map(|quad| image.to_frame.apply_quad(&inset(quad, -image.shortfall_px))).collect()
+    quads.iter().map(|quad| in_frame(quad, image)).collect()
 }
 
 fn is_compact(quad: &Quad) -> bool {
@@ -148,7 +151,7 @@ fn is_plausible(quad: &Quad) -> bool {
 }
 
 /// The share of the pixels just inside the outline that are dark. For most letters it is low.
-fn dark_rim(quad: &Quad, bitmap: &Bitmap, max_depth_px: f32) -> f32 {
+pub fn dark_rim(quad: &Quad, bitmap: &Bitmap, max_depth_px: f32) -> f32 {
     let rim = inset(quad, (thickness(quad) * RIM_SHARE).clamp(MIN_RIM_PX, max_depth_px));
     let mut dark = 0;
     for (from, to) in rim.sides() {
@@ -179,97 +182,22 @@ fn keep_thickest(quads: &mut Vec<Quad>, most: usize) {
 /// It is built on the convex hull, not by simplifying the contour, so that rounded corners and a
 /// border that blur has broken do not move it.
 fn outline(blob: &Blob) -> Option<Quad> {
-    let enclosed = blob.rows.iter().map(|row| row.len()).sum::<u32>() as f32;
+    let enclosed = blob.area();
     // Most blobs are specks or the dark side of some long edge, and are not worth a hull.
-    let extent = blob.width.max(blob.rows.len() as u32) as f32;
+    let extent = blob.size().max_element();
     if enclosed < (MIN_COVER * MIN_AREA_PX2).max(extent * extent / (2.0 * MAX_ELONGATION)) {
         return None;
     }
-    let hull = convex_hull(blob);
-    let hull_area =
-        hull.windows(2).map(|side| (side[0] - hull[0]).perp_dot(side[1] - hull[0])).sum::<f32>() / 2.0;
-    if enclosed < MIN_COVER * hull_area {
+    let hull = hull::convex_hull(blob);
+    if enclosed < MIN_COVER * hull::area(&hull) {
         return None;
     }
-    let quad = Quad(enclosing_quad(hull)?);
+    let quad = hull::enclosing_quad(hull)?;
     (enclosed >= MIN_COVER * quad.area()).then_some(quad)
 }
 
-/// Andrew's monotone chain: down the right side, then up the left.
-fn convex_hull(blob: &Blob) -> Vec<Vec2> {
-    let point = |x: f32, row: usize| Vec2::new(x, (blob.top as usize + row) as f32 + 0.5);
-    let right = bulges(blob.rows, |row| row.end as i32);
-    let right = right.iter().map(|&row| point(blob.rows[row].end as f32 - 0.5, row));
-    let left = bulges(blob.rows, |row| -(row.start as i32));
-    let left = left.iter().rev().map(|&row| point(blob.rows[row].start as f32 + 0.5, row));
-    let first = right.clone().take(1);
-    let mut hull: Vec<Vec2> = Vec::with_capacity(32);
-    for point in right.chain(left).chain(first) {
-        while let [.., before, last] = hull[..]
-            && (last - before).perp_dot(point - last) <= 0.0
-        {
-            hull.pop();
-        }
-        hull.push(point);
-    }
-    hull.pop();
-    hull
-}
-
-/// The first and last of two or more `rows`, and those that `reach` out beyond the line between their
-/// neighbours. No other can be on the hull, and this costs far less than finding that out there.
-fn bulges(rows: &[Span], reach: impl Fn(Span) -> i32) -> Vec<usize> {
-    let (mut kept, mut count) = (vec![0; rows.len()], 1);
-    for (above, three) in rows.windows(3).enumerate() {
-        kept[count] = above + 1;
-        count += usize::from(2 * reach(three[1]) > reach(three[0]) + reach(three[2]));
-    }
-    kept[count] = rows.len() - 1;
-    kept.truncate(count + 1);
-    kept
-}
-
-/// Drops one side at a time, by extending its neighbours until they meet: always the side that adds
-/// the least area.
-fn enclosing_quad(mut polygon: Vec<Vec2>) -> Option<[Vec2; 4]> {
-    let mut drops: Vec<_> = (0..polygon.len()).map(|side| without_side(&polygon, side)).collect();
-    while polygon.len() > 4 {
-        let (side, &(added, meeting)) = drops.iter().enumerate().min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-        if !added.is_finite() {
-            return None;
-        }
-        let next = wrapped(side + 1, polygon.len());
-        polygon[next] = meeting;
-        polygon.remove(side);
-        drops.remove(side);
-        for near in 0..4 {
-            let changed = wrapped(wrapped(side + near, polygon.len()) + polygon.len() - 2, polygon.len());
-            drops[changed] = without_side(&polygon, changed);
-        }
-    }
-    polygon.try_into().ok()
-}
-
-/// The area that dropping the side from vertex `side` adds, and where its neighbours then meet.
-fn without_side(polygon: &[Vec2], side: usize) -> (f32, Vec2) {
-    let vertex = |step: usize| polygon[wrapped(side + step, polygon.len())];
-    let (before, start, end, after) = (vertex(polygon.len() - 1), vertex(0), vertex(1), vertex(2));
-    let (arriving, along, leaving) = (start - before, end - start, after - end);
-    let convergence = arriving.perp_dot(leaving);
-    if convergence <= 0.0 {
-        return (f32::INFINITY, start);
-    }
-    let reach = arriving * along.perp_dot(leaving) / convergence;
-    (reach.perp_dot(along) / 2.0, start + reach)
-}
-
-/// `index % len` without the division, for an index under twice `len`.
-fn wrapped(index: usize, len: usize) -> usize {
-    if index < len { index } else { index - len }
-}
-
 /// Moves every side inwards by `distance`.
-fn inset(&Quad(corners): &Quad, distance: f32) -> Quad {
+pub fn inset(&Quad(corners): &Quad, distance: f32) -> Quad {
     Quad(std::array::from_fn(|index| {
         let corner = corners[index];
         let arriving = (corner - corners[(index + 3) % 4]).normalize();

@@ -3,6 +3,7 @@
 //!
 //! Mirror images are always read, so that one is not taken for another id, and dropped unless they are wanted.
 
+use super::fit::Imaging;
 use super::{Marker, Wanted};
 use crate::geometry::Quad;
 
@@ -18,6 +19,7 @@ pub struct Reading {
     pub twin: Option<Marker>,
     /// Whether it is a marker beyond doubt. A letter in a box can come as close as one that is not.
     pub is_sure: bool,
+    pub imaging: Imaging,
 }
 
 /// The squares of a picture that have been read.
@@ -32,6 +34,10 @@ impl Readings {
         if let Some(reading) = reading {
             if reading.is_sure { &mut self.sure } else { &mut self.doubtful }.push(reading);
         }
+    }
+
+    pub fn sure(&self) -> &[Reading] {
+        &self.sure
     }
 
     /// Whether the centre of `outline` lies in a marker.

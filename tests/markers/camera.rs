@@ -10,7 +10,7 @@ use crate::common::{self, json_lines, scratch, shaderlens};
 use crate::detection::lens;
 use crate::pose::{facing, image_of, square};
 use crate::video::gaussian;
-use crate::{median, parse, pictures};
+use crate::{median, parse, pictures, pictures_with};
 
 const CHARUCO: [&str; 6] = ["--family", "aruco_5x5_100", "--size", "0.028", "--charuco", "8,6,0.04"];
 
@@ -20,8 +20,9 @@ fn paths(pictures: &[(PathBuf, Value)]) -> Vec<&str> {
 
 #[test]
 fn one_picture_of_a_leaning_sheet_gives_the_focal_length_and_the_distance_to_three_percent() {
-    for (path, truth) in pictures("cameras.leaning_sheets", "focal") {
-        let found = common::detect(&lens(json!({})), &path);
+    let lens = lens(json!({}));
+    for (path, truth) in pictures_with("cameras.leaning_sheets", "focal", &["1", "60"]) {
+        let found = common::detect(&lens, &path);
         let middle = found.markers.iter().find(|marker| marker.id == 4).unwrap().pose.unwrap();
         for (ours, key) in
             [(found.intrinsics.unwrap().pinhole()[0], "focal_px"), (middle.translation.length(), "distance")]

@@ -10,7 +10,7 @@ use shaderlens::gpu::{Layout, Picture};
 use shaderlens::markers::Marker;
 use shaderlens::{Lens, Options, block_on};
 
-use crate::{common, difference, median, parse, parse_pose, pictures};
+use crate::{common, difference, median, parse, parse_pose, pictures, pictures_with};
 
 pub fn lens(options: Value) -> Lens {
     Lens::with_gpu(common::gpu(), Options { markers: Some(parse(&options)), ..Default::default() })
@@ -89,10 +89,8 @@ fn text_barcodes_and_patterns_give_no_id_in_any_family() {
 
 #[test]
 fn keys_logos_and_other_square_codes_give_no_id() {
-    let folder = common::scratch("squares");
-    common::python(["tests/markers/lookalikes.py", "squares", folder.to_str().unwrap(), "7", "48"]);
-    let lens = lens(json!({}));
-    assert!(common::truth(&folder).iter().all(|(path, truth)| matched(&lens, path, truth).is_empty()));
+    let (lens, pictures) = (lens(json!({})), pictures_with("lookalikes.squares", "ids", &["7", "200"]));
+    assert!(pictures.iter().all(|(path, truth)| matched(&lens, path, truth).is_empty()));
 }
 
 #[test]

@@ -128,21 +128,41 @@ def passing_hand(rng: Generator) -> Iterator[Scene]:
         yield scenes.photograph(picture, rng), {"markers": markers}
 
 
-def patterns(rng: Generator) -> Iterator[Scene]:
-    """Words in a frame, and the `.patt` files of the first three, made as AR.js makes them."""
+def framed_words(rng: Generator, words: list[str], listed: int) -> Scene:
+    """Words in a frame, and the `.patt` files of the first few, made as AR.js makes them."""
     picture, markers, files = scenes.blank(SIZE, 140), [], []
     for index, spot in enumerate(spots(4, 3)):
-        inner = np.full((96, 96), 255, np.uint8)
-        cv2.putText(inner, ["Hi", "A", "F7", "=-"][index % 4], (8, 70), 0, 2.1, (0,), 7)
+        inner, id_ = np.full((96, 96), 255, np.uint8), index % len(words)
+        cv2.putText(inner, words[id_], (8, 70), 0, 2.1, (0,), 7)
         to_picture = seen(rng, spot, rng.uniform(40, 90) / 192, rng.uniform(0, 45))
         corners = scenes.paste(picture, np.pad(inner, 48), to_picture, 24)
-        if index % 4 < 3:
-            markers.append(label("artoolkit", index % 4, corners))
-        if index < 3:
+        if id_ < listed:
+            markers.append(label("artoolkit", id_, corners))
+        if index < listed:
             small = cv2.resize(inner, (16, 16), interpolation=cv2.INTER_AREA)
             rows = [row for turns in range(4) for _ in range(3) for row in np.rot90(small, turns)]
             files.append("\n".join(" ".join(f"{level:3}" for level in row) for row in rows))
-    yield scenes.photograph(picture, rng), {"markers": markers, "patterns": files}
+    return scenes.photograph(picture, rng), {"markers": markers, "patterns": files}
+
+
+def patterns(rng: Generator) -> Iterator[Scene]:
+    yield framed_words(rng, ["Hi", "A", "F7", "=-"], 3)
+
+
+def similar_patterns(rng: Generator) -> Iterator[Scene]:
+    yield framed_words(rng, list("AEBFRP"), 2)
+
+
+def merged_cells(rng: Generator) -> Iterator[Scene]:
+    """A row of plain markers, two rows whose cells are hardly wider than the blur, and print between them."""
+    picture, markers = scenes.blank(SIZE, 150), []
+    for index, (x, y) in enumerate(spots(4, 3)):
+        id_ = int(rng.integers(587))
+        to_picture = seen(rng, (x, y), 4 if index < 4 else 1.8, rng.uniform(0, 20))
+        corners = scenes.paste(picture, scenes.marker_modules("apriltag_36h11", id_), to_picture)
+        markers.append(label("apriltag_36h11", id_, corners))
+        cv2.putText(picture, "B  8  e  #  D  @", (int(x) - 70, int(y) + 60), 0, 0.5, (30,) * 3, 2)
+    yield scenes.photograph(picture, rng, blur_px=1.4), {"markers": markers}
 
 
 def own_dictionary(rng: Generator) -> Iterator[Scene]:
@@ -158,4 +178,5 @@ def own_dictionary(rng: Generator) -> Iterator[Scene]:
 
 if __name__ == "__main__":
     KINDS = (apriltag_3, april_grid, mirrored, inverted, covered, shaken, passing_hand, patterns)
-    main({kind.__name__: kind for kind in (*KINDS, own_dictionary, covered_close_up)})
+    MORE = (own_dictionary, covered_close_up, similar_patterns, merged_cells)
+    main({kind.__name__: kind for kind in (*KINDS, *MORE)})

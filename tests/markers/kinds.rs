@@ -39,7 +39,17 @@ fn a_dictionary_of_ones_own_is_read() {
 
 #[test]
 fn artoolkit_pictures_are_found_upright_and_another_picture_is_not() {
-    assert_eq!(counts("kinds.patterns", |truth| json!({ "patterns": truth["patterns"] }), 1.0), [9]);
+    assert_eq!(counts("kinds.patterns", |truth| json!({ "patterns": truth["patterns"] }), 0.2), [9]);
+}
+
+#[test]
+fn a_letter_is_not_taken_for_a_listed_one_that_differs_in_a_stroke() {
+    assert_eq!(counts("kinds.similar_patterns", |truth| json!({ "patterns": truth["patterns"] }), 0.2), [4]);
+}
+
+#[test]
+fn markers_whose_cells_blur_has_merged_are_read_beside_larger_ones_and_fine_print_is_not() {
+    assert_finds_all(&lens(json!({})), "kinds.merged_cells", 0.5);
 }
 
 #[test]
@@ -58,7 +68,7 @@ fn white_on_black_markers_are_read_only_on_request() {
 fn a_cable_or_a_finger_on_the_border_neither_hides_a_marker_nor_moves_its_corners() {
     let counts = counts("kinds.covered", |_| json!({}), 0.3);
     assert!(counts.iter().all(|&count| count >= 11), "{counts:?} of 12 each");
-    assert_finds_all(&lens(json!({})), "kinds.covered_close_up", 1.0);
+    assert_finds_all(&lens(json!({})), "kinds.covered_close_up", 0.3);
 }
 
 #[test]
@@ -77,7 +87,7 @@ fn in_video_a_marker_is_followed_under_a_hand_but_not_once_it_is_gone() {
         let wanted = truth["markers"].as_array().unwrap();
         assert_eq!(found.len(), wanted.len(), "frame {frame}");
         for (marker, truth) in found.iter().zip(wanted) {
-            assert!(marker.id == 77 && corner_error_px(marker, truth) < 2.0, "{marker:?} in frame {frame}");
+            assert!(marker.id == 77 && corner_error_px(marker, truth) < 0.7, "{marker:?} in frame {frame}");
         }
         assert!(frame != 5 || common::detect(&lens, path).markers.is_empty(), "too easy");
     }

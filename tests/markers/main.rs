@@ -20,9 +20,15 @@ use shaderlens::markers::Pose;
 /// The pictures that the function `name` draws, with their truth. It is in `pictures.py`, unless the name is
 /// `script.function`. Give each `test` its own.
 fn pictures(name: &str, test: &str) -> Vec<(PathBuf, Value)> {
+    pictures_with(name, test, &[])
+}
+
+/// The same with the script's further `arguments`: a seed, and how many to draw.
+fn pictures_with(name: &str, test: &str, arguments: &[&str]) -> Vec<(PathBuf, Value)> {
     let folder = common::scratch(&format!("{name}-{test}"));
     let (script, name) = name.split_once('.').unwrap_or(("pictures", name));
-    common::python([&format!("tests/markers/{script}.py"), name, folder.to_str().unwrap()]);
+    let script = format!("tests/markers/{script}.py");
+    common::python([&[script.as_str(), name, folder.to_str().unwrap()][..], arguments].concat());
     common::truth(&folder)
 }
 

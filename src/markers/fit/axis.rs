@@ -39,6 +39,7 @@ pub struct Group {
     pub shares: [[Vec4; 3]; MAX_CELLS],
 }
 
+#[derive(Clone)]
 pub struct Axis {
     pub groups: Vec<Group>,
     /// The sum over samples of the product of two cells' shares.

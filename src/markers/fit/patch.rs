@@ -7,6 +7,7 @@ use super::placement::Placement;
 use super::table::{MAX_CELLS, Table};
 use crate::frame::Plane;
 
+#[derive(Clone)]
 pub struct Patch {
     pub x: Axis,
     pub y: Axis,

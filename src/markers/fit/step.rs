@@ -28,7 +28,7 @@ const MIN_BOW_GAIN: f64 = 60.0;
 /// The model is far from linear in the blur, so one step changes that by at most this share.
 const MAX_BLUR_CHANGE: f32 = 0.45;
 
-/// Samples this far inside the outermost grid lines, in cells, show the code and not the square's edge.
+/// Samples this near to the border's inner edge, in cells, show what lies inside it and not the square's edge.
 const INSIDE_CELLS: f32 = 0.5;
 
 /// What a step may change, and which samples it goes by.
@@ -39,6 +39,8 @@ pub struct Rules {
     pub outlier_levels: Option<f32>,
     /// Whether the samples inside the border count for nothing.
     pub ignores_inside: bool,
+    /// The width of that border.
+    pub border_cells: usize,
 }
 
 pub struct Step {
@@ -142,9 +144,8 @@ fn sum_products(
     rules: Rules,
 ) -> ([[Vec4; UNKNOWNS + 1]; UNKNOWNS + 1], [Vec4; 3]) {
     let unknowns = if rules.may_bow { UNKNOWNS } else { FLAT_UNKNOWNS };
-    let inside = |at: Vec4| {
-        Vec4::select((at - half).abs().cmplt(Vec4::splat(half - INSIDE_CELLS)), Vec4::ONE, Vec4::ZERO)
-    };
+    let reach = Vec4::splat(half - rules.border_cells as f32 + INSIDE_CELLS);
+    let inside = |at: Vec4| Vec4::select((at - half).abs().cmplt(reach), Vec4::ONE, Vec4::ZERO);
     let mut tally = [Vec4::ZERO; 3];
     // Blur is separable in the marker's own axes: first blur each row of cells along x.
     let mut blurred_rows = [[[Vec4::ZERO; 3]; MAX_CELLS]; MAX_GROUPS];
