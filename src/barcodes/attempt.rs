@@ -20,8 +20,8 @@ pub enum BarsMethod {
     FineStrip,
     /// Measures parts of its height.
     Slices,
-    /// Fits blurred bars.
-    FineBlurred,
+    /// Fits the rows of a blurred or creased DataBar.
+    DataBar,
     /// Fits creased, shiny and curved labels.
     Uneven,
     /// Fits heavy blur, and other guesses at where the symbol ends.
@@ -49,7 +49,7 @@ impl Method {
         Self::Bars(BarsMethod::Blurred),
         Self::Bars(BarsMethod::FineStrip),
         Self::Bars(BarsMethod::Slices),
-        Self::Bars(BarsMethod::FineBlurred),
+        Self::Bars(BarsMethod::DataBar),
         Self::Bars(BarsMethod::Uneven),
         Self::Bars(BarsMethod::Bold),
         Self::Grid(GridMethod::Centre),

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -209,7 +210,10 @@ def long_and_low(rng: Generator) -> Iterator[Scene]:
 def blurred_databar(rng: Generator) -> Iterator[Scene]:
     for blur_px in np.linspace(1, 2, 12):
         for name in ["databar", "databar_expanded"]:
-            picture = label(barcode_modules(name, TEXTS[name]), 2.5, rng.uniform(-9, 9))
+            picture = blank((640, 240), 140)
+            paste(
+                picture, barcode_modules(name, TEXTS[name]), upright((320, 120), 2.5, rng.uniform(-9, 9)), 10
+            )
             yield photograph(picture, rng, blur_px), holding(name, TEXTS[name])
 
 
@@ -459,6 +463,14 @@ def named_formats(rng: Generator) -> Iterator[Scene]:
         yield photograph(255 - picture if is_inverted else picture, rng, 1.2), truth_of(code)
 
 
+@case
+def film_edges(rng: Generator) -> Iterator[Scene]:
+    for module_px, is_inverted in product([5, 6, 8] * 4, [False, True]):
+        code, picture = random_code(rng, "dx_film_edge"), blank((640, 640), 140)
+        paste(picture, code.modules, upright((320, 320), module_px, rng.uniform(0, 360)), 12)
+        yield photograph(255 - picture if is_inverted else picture, rng, 0.3 * module_px), truth_of(code)
+
+
 def clean(name: str, text: str, symbology: str, data: str | bytes, **settings: object) -> Scene:
     code = Code(name, text, encode(symbology, data, **settings))
     return screenshot(of_one_row(code), 2, 12), truth_of(code)
@@ -554,6 +566,41 @@ def slanting_creases(rng: Generator) -> Iterator[Scene]:
         picture = blank((640, 240), 140)
         paste(picture, creased, upright((320, 120), 2.5, 3), 10)
         yield photograph(picture, rng, 0.6), truth_of(code)
+
+
+@case
+def slanting_covers(rng: Generator) -> Iterator[Scene]:
+    """A blank or a dark band, wider than a character, crosses every row but leaves some of every bar."""
+    for name, level in product(["ean_13", "code_128", "code_93", "databar_limited"], [255, 255, 0]):
+        code = random_code(rng, name)
+        modules, first = np.tile(code.modules[0], (40, 1)), rng.integers(8, 24)
+        for y, row in enumerate(modules):
+            row[first + y * 6 // 10 :][:16] = level
+        picture = blank((640, 240), 140)
+        paste(picture, modules, upright((320, 120), 2.5, 3), 10)
+        yield photograph(picture, rng, 0.6), truth_of(code)
+
+
+@case
+def parted_bars(rng: Generator) -> Iterator[Scene]:
+    """Sharpening has left a light line down each wide bar, and a dark one down each wide space."""
+    for _ in range(4):
+        code = random_code(rng, "telepen")
+        row = code.modules[0].copy()
+        is_middle = (row == np.roll(row, 1)) & (row == np.roll(row, -1))
+        row[is_middle] = np.where(row[is_middle] == 0, 70, 185)
+        yield screenshot(np.tile(row, (24, 1)), 3, 12), truth_of(code)
+
+
+@case
+def shadows(rng: Generator) -> Iterator[Scene]:
+    """A shadow with a sharp edge falls along the bars, over part of the symbol."""
+    for name in ["ean_13", "ean_8", "code_128", "code_39", "code_93", "databar_limited"] * 4:
+        code, picture = random_code(rng, name), blank((800, 240), 140)
+        paste(picture, of_one_row(code), upright((400, 120), 2.5, 0), 10)
+        edge = 400 + int(rng.uniform(-0.8, 0.8) * code.modules.shape[1])
+        picture[:, edge:] = picture[:, edge:] * rng.uniform(0.3, 0.45)
+        yield photograph(picture, rng, 0.9), truth_of(code)
 
 
 def with_damage(rng: Generator, names: list[str], damages: list[str]) -> Iterator[Scene]:

@@ -174,12 +174,12 @@ fn a_dim_label_on_a_bright_pack_reads() {
 
 #[test]
 fn codes_of_any_length_read_when_most_of_their_bars_have_merged() {
-    assert_reads("merged_bars", 0.85);
+    assert_reads("merged_bars", 0.9);
 }
 
 #[test]
 fn a_hidden_bar_is_not_guessed_where_no_check_character_would_object() {
-    assert_reads("hidden_bars", 0.45);
+    assert_reads("hidden_bars", 0.5);
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn small_soft_codes_read() {
 
 #[test]
 fn too_much_blur_gives_nothing_rather_than_a_wrong_text() {
-    assert_reads("hopelessly_blurred", 0.35);
+    assert_reads("hopelessly_blurred", 0.5);
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn stripes_and_text_are_nothing() {
 
 #[test]
 fn databar_reads_through_blur_and_other_damage() {
-    assert_reads("blurred_databar", 0.55);
+    assert_reads("blurred_databar", 0.9);
     assert_reads("damaged_databars", 0.75);
 }
 
@@ -261,6 +261,11 @@ const NAMED: &str =
 #[test]
 fn rare_formats_read_turned_inverted_and_blurred_when_named() {
     assert_reads_with("named_formats", &["--format", NAMED], 1.0);
+}
+
+#[test]
+fn a_small_film_edge_code_reads_from_an_outline_of_part_of_it() {
+    assert_reads_with("film_edges", &["--format", "dx_film_edge"], 0.9);
 }
 
 #[test]
@@ -323,15 +328,26 @@ fn codes_two_modules_above_each_other_all_read() {
 
 #[test]
 fn a_slanting_crease_that_spoils_every_row_is_bridged() {
-    assert_reads("slanting_creases", 0.6);
+    assert_reads("slanting_creases", 0.85);
+}
+
+#[test]
+fn a_slanting_cover_that_leaves_some_of_every_bar_is_seen_past() {
+    assert_reads("slanting_covers", 0.9);
+}
+
+#[test]
+fn the_edge_of_a_shadow_is_no_bar() {
+    assert_reads("shadows", 0.9);
 }
 
 #[test]
 fn the_halos_of_sharpening_do_not_hide_a_code() {
     assert_reads("halos", 0.95);
+    assert_all_read("parted_bars");
 }
 
 #[test]
 fn weakly_checked_codes_under_glare_stickers_and_pens_read_rightly_or_not_at_all() {
-    assert_reads("covered", 0.4);
+    assert_reads("covered", 0.75);
 }

@@ -10,30 +10,20 @@ use super::profile::Profile;
 use super::scanline::{Edges, Scanline};
 use super::strip::Strip;
 use super::{add_on, bends, rows};
-use crate::barcodes::Effort;
+use crate::barcodes::{Effort, Format, Options};
 
 /// A band is also read in this many slices, which finds thin clear lanes, and inspected in half as many.
 pub(super) const SLICES: usize = 10;
 /// Rows less alike than this may be those of two symbols.
 pub(super) const UNIFORM_COHERENCE: f32 = 0.85;
+/// Rows less alike than this are print or texture, on which the blur model would be wasted.
+const MIN_COHERENCE: f32 = 0.6;
 /// Profiles that correlate this well read alike.
 const SAME_LIKENESS: f32 = 0.992;
 /// Undoes a camera's sharpening: the gain, and the reach in modules.
 const SMOOTHING: (f32, f32) = (-0.45, 0.8);
-
-/// What a strip looks like before anything is read, for a scheduler to judge its chances by.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cues {
-    /// How like a symbol between two quiet zones its best stretch is: 0 for none, about 8 for a clean one.
-    pub span_score: f32,
-    /// How alike its rows are in the worse and in the better third of its length. Bars come near 1.
-    pub coherence: f32,
-    pub best_coherence: f32,
-    /// Whether it holds even stripes, or an add-on without its symbol.
-    pub is_stripes: bool,
-    /// How many DataBar characters a sample of its rows shows.
-    pub databar_characters: usize,
-}
+/// What is dark over this many mean runs is a shadow. A DataBar's widest bar is a little narrower.
+const SHADOW_RUNS: f32 = 5.0;
 
 /// A way to make one profile of a band.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,13 +34,18 @@ pub(super) enum Rows {
     Clearest,
     /// The mean, without the halos of sharpening.
     Smoothed,
+    /// The mean, without shadows.
+    Unshaded,
+    /// In each column, the darkest or the lightest slice. A slanting cover leaves some of every bar.
+    Darkest,
+    Lightest,
 }
 
 /// A band with its profiles, each made when it is first needed.
 pub(super) struct Lane {
     pub band: Band,
     pub mean: Scanline,
-    others: [OnceCell<Option<Scanline>>; 3],
+    others: [OnceCell<Option<Scanline>>; 6],
     slices: OnceCell<Vec<(Range<f32>, Scanline)>>,
     parts: OnceCell<Vec<Scanline>>,
 }
@@ -63,18 +58,22 @@ impl Lane {
 
     /// The profile of `rows`, unless it shows the same as the mean.
     pub fn scanline(&self, strip: &Strip, rows: Rows) -> Option<&Scanline> {
-        let (mean, kept) = (&self.mean.profile, &self.others[rows as usize]);
-        match rows {
-            Rows::Mean => Some(&self.mean),
-            Rows::Clearest => kept
-                .get_or_init(|| self.unless_same(rows::clearest(strip, &self.band.trimmed(), mean)))
-                .as_ref(),
-            Rows::Smoothed => kept
-                .get_or_init(|| {
-                    Some(Scanline::new(mean.sharpened(SMOOTHING.1 * self.mean.rough_module(), SMOOTHING.0)))
-                })
-                .as_ref(),
-        }
+        let mean = &self.mean.profile;
+        let extreme = |sign: f32| {
+            let slices = self.slices(strip).iter().map(|(_, slice)| &slice.profile);
+            self.unless_same(rows::extreme(mean, slices, sign))
+        };
+        let make = || match rows {
+            Rows::Mean => None,
+            Rows::Clearest => self.unless_same(rows::clearest(strip, &self.band.trimmed(), mean)),
+            Rows::Smoothed => {
+                Some(Scanline::new(mean.sharpened(SMOOTHING.1 * self.mean.rough_module(), SMOOTHING.0)))
+            }
+            Rows::Unshaded => self.unless_same(mean.unshaded(SHADOW_RUNS * self.mean.mean_run())),
+            Rows::Darkest => extreme(-1.0),
+            Rows::Lightest => extreme(1.0),
+        };
+        self.others[rows as usize].get_or_init(make).as_ref().or((rows == Rows::Mean).then_some(&self.mean))
     }
 
     /// The slices that differ from the mean, each with its shares of the height.
@@ -141,15 +140,20 @@ impl Bars {
         }
     }
 
-    pub fn cues(&self) -> Cues {
-        let mean = self.main.as_ref().map(|lane| &lane.mean);
-        Cues {
-            span_score: mean.and_then(|mean| Some(databar::row_spans(mean).first()?.score)).unwrap_or(0.0),
-            coherence: self.coherence[0],
-            best_coherence: self.coherence[1],
-            is_stripes: self.is_stripes || mean.is_some_and(add_on::fills_region),
-            databar_characters: self.databar_sample(),
-        }
+    /// The main lane, if its rows are alike enough to be worth the blur model.
+    pub fn coherent(&self) -> Option<&Lane> {
+        self.main.as_ref().filter(|_| !self.is_stripes && self.coherence[1] > MIN_COHERENCE)
+    }
+
+    /// How like a symbol between two quiet zones its best stretch is: 0 for none, about 8 for a clean one.
+    pub fn span_score(&self) -> f32 {
+        let spans = self.main.as_ref().map_or(Vec::new(), |lane| databar::row_spans(&lane.mean));
+        spans.first().map_or(0.0, |span| span.score)
+    }
+
+    /// Whether it holds even stripes, or an add-on without its symbol.
+    pub fn is_pattern(&self) -> bool {
+        self.is_stripes || self.main.as_ref().is_some_and(|lane| add_on::fills_region(&lane.mean))
     }
 
     /// The stretches of alike rows in the region, if there are several that differ: symbols on top of each
@@ -171,6 +175,12 @@ impl Bars {
     pub(super) fn row(&self, row: usize) -> Option<&Scanline> {
         let make = || Band::level(row as f32..row as f32 + 1.0).profile(&self.strip).map(Scanline::new);
         self.rows[row].get_or_init(make).as_ref()
+    }
+
+    /// Every row with its profile, if DX film edge codes are wanted.
+    pub fn film_rows(&self, options: &Options) -> Vec<(usize, &Scanline)> {
+        let rows = (0..self.strip.height).filter(|_| options.wants(Format::DxFilmEdge));
+        rows.filter_map(|row| Some((row, self.row(row)?))).collect()
     }
 
     /// The DataBar characters in some `rows`.

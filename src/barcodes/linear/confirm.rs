@@ -57,8 +57,10 @@ pub(super) fn by_parts(symbol: &mut Symbol, parts: &[Scanline], options: &Option
     };
     let verdicts: Vec<bool> = parts.iter().filter_map(read).collect();
     let agreeing = verdicts.iter().filter(|&&agrees| agrees).count() as f32;
+    // A read that was pieced together is not expected in any one part, and has doubts of its own.
+    let is_whole = symbol.doubts[Doubt::Stitched] + symbol.doubts[Doubt::Extreme] == 0.0;
     symbol.doubts.raise(&[
-        (Doubt::Unsupported, 1.0 - agreeing / AMPLE_PARTS),
+        (Doubt::Unsupported, f32::from(is_whole) - agreeing / AMPLE_PARTS),
         (Doubt::Contradicted, (verdicts.len() as f32 - agreeing) / agreeing.max(1.0)),
     ]);
 }

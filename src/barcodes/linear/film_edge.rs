@@ -2,25 +2,33 @@
 
 use std::ops::Range;
 
+use glam::Vec2;
+
 use super::evidence::{Doubt, Doubts};
 use super::numbers::{mean, range};
 use super::profile::Profile;
 use super::scanline::{Edges, Scanline};
+use super::strip::Strip;
 use super::symbol::Symbol;
 use super::symbology::Decoded;
 use crate::barcodes::Format;
+use crate::geometry::Quad;
 
 /// The cells of a code with a frame number, and of one without.
 const LENGTHS: [usize; 2] = [31, 23];
 /// The clock track opens and closes with bars of so many cells. Single cells alternate between them.
 const FIRST_BAR: usize = 5;
 const LAST_BAR: usize = 3;
-/// The clock's pitch changes by less than this share from one bar to the next, and its end bars are off by
+/// The clock's pitch changes by less than this share from one run to the next, and its end bars are off by
 /// less than this many cells.
-const MAX_PITCH_CHANGE: f32 = 0.3;
+const MAX_PITCH_CHANGE: f32 = 0.2;
 const MAX_END_ERROR: f32 = 0.9;
 /// A cell is no further from ink or paper than this share of their difference.
 const MAX_CELL_ERROR: f32 = 0.42;
+/// So many steady runs may be a piece of a clock track.
+const MIN_PIECE_CELLS: usize = 7;
+/// An outline holds the clock track and the room for a data track on either side.
+const OUTLINE_HEIGHT_CELLS: f32 = 9.0;
 
 /// Where a code's cells lie.
 struct Clock {
@@ -32,17 +40,6 @@ struct Clock {
 
 /// The codes in a strip of these `rows`, each with the rows that it fills.
 pub(super) fn read(rows: &[(usize, &Scanline)]) -> Vec<(Symbol, Range<usize>)> {
-    let mut all: Vec<Clock> = Vec::new();
-    for clock in rows.iter().flat_map(|(row, scanline)| clocks(scanline, *row)) {
-        let is_same = |other: &&mut Clock| {
-            (other.cells[0] - clock.cells[0]).abs() < (clock.cells[1] - clock.cells[0]).abs()
-                && other.rows.end + 2 > clock.rows.start
-        };
-        match all.iter_mut().find(is_same) {
-            Some(other) => other.rows.end = clock.rows.end,
-            None => all.push(clock),
-        }
-    }
     let symbol = |clock: &Clock| {
         // The tracks are equally high.
         let reach = 2 * clock.rows.len() + 1;
@@ -54,7 +51,7 @@ pub(super) fn read(rows: &[(usize, &Scanline)]) -> Vec<(Symbol, Range<usize>)> {
         let agreeing: Vec<usize> =
             reads.iter().filter(|(_, read)| read.0 == *text).map(|(row, _)| *row).collect();
         let doubts = Doubts::of(&[
-            (Doubt::Voted, 1.0),
+            (Doubt::Measured, 1.0),
             (Doubt::Ambiguity, error / MAX_CELL_ERROR),
             (Doubt::Dissent, reads.len() as f32 / agreeing.len() as f32 - 1.0),
             (Doubt::FewVotes, 1.0 / agreeing.len() as f32),
@@ -66,7 +63,52 @@ pub(super) fn read(rows: &[(usize, &Scanline)]) -> Vec<(Symbol, Range<usize>)> {
         let rows = clock.rows.start.min(agreeing[0])..clock.rows.end.max(agreeing[agreeing.len() - 1] + 1);
         Some((Symbol { decoded, format, doubts, modules, start, end }, rows))
     };
-    all.iter().filter_map(symbol).collect()
+    tracks(rows).iter().filter_map(symbol).collect()
+}
+
+/// A whole code's outline around the longest piece of a clock track. The localizer seldom outlines more than that.
+pub(super) fn outline(strip: &Strip, rows: &[(usize, &Scanline)]) -> Option<Quad> {
+    let mut pieces = Vec::new();
+    for (row, scanline) in rows {
+        let (edges, mut first) = (&scanline.runs(Edges::Coarse).edges, 0);
+        for (last, four) in edges.windows(4).enumerate().map(|(index, four)| (index + 3, four)) {
+            if !is_steady(four) {
+                first = last - 2;
+            } else if last - first >= MIN_PIECE_CELLS {
+                let ends = [first, last].map(|edge| edges[edge] + scanline.profile.first_column as f32);
+                pieces.push((last - first, ends.map(|column| Vec2::new(column, *row as f32 + 0.5))));
+            }
+        }
+    }
+    let (cells, [from, to]) = pieces.into_iter().max_by_key(|&(cells, _)| cells)?;
+    let (middle, cell_px) =
+        (from.midpoint(to), strip.to_source(from).distance(strip.to_source(to)) / cells as f32);
+    // The strip's bars are upright, but its rows need not follow the tracks.
+    let down =
+        (strip.to_source(middle + Vec2::Y) - strip.to_source(middle - Vec2::Y)).try_normalize()? * cell_px;
+    let half_cells = Vec2::new(LENGTHS[0] as f32, OUTLINE_HEIGHT_CELLS) / 2.0;
+    Some(Quad::around(strip.to_source(middle), -down.perp() * half_cells.x, down * half_cells.y))
+}
+
+/// Whether the pitch of the runs between these `edges` hardly changes, as that of a clock's single cells.
+fn is_steady(edges: &[f32]) -> bool {
+    edges.windows(4).all(|four| ((four[3] - four[1]) / (four[2] - four[0]) - 1.0).abs() < MAX_PITCH_CHANGE)
+}
+
+/// The clock tracks in a strip of these `rows`.
+fn tracks(rows: &[(usize, &Scanline)]) -> Vec<Clock> {
+    let mut all: Vec<Clock> = Vec::new();
+    for clock in rows.iter().flat_map(|(row, scanline)| clocks(scanline, *row)) {
+        let is_same = |other: &&mut Clock| {
+            (other.cells[0] - clock.cells[0]).abs() < (clock.cells[1] - clock.cells[0]).abs()
+                && other.rows.end + 2 > clock.rows.start
+        };
+        match all.iter_mut().find(is_same) {
+            Some(other) => other.rows.end = clock.rows.end,
+            None => all.push(clock),
+        }
+    }
+    all
 }
 
 /// The clock tracks that `scanline` crosses.
@@ -76,15 +118,12 @@ fn clocks(scanline: &Scanline, row: usize) -> Vec<Clock> {
         let singles = cells - FIRST_BAR - LAST_BAR;
         for (first, edges) in runs.edges.windows(singles + 3).enumerate() {
             let inner = &edges[1..=singles + 1];
-            let is_steady = inner
-                .windows(5)
-                .all(|five| ((five[4] - five[2]) / (five[2] - five[0]) - 1.0).abs() < MAX_PITCH_CHANGE);
             // The width of a cell at each end, and the cells in the bar there.
             let (left, right) = ((inner[4] - inner[0]) / 4.0, (inner[singles] - inner[singles - 4]) / 4.0);
             let bars = [(edges[1] - edges[0]) / left, (edges[singles + 2] - edges[singles + 1]) / right];
             let is_forwards = bars[0] > bars[1];
             let counts = if is_forwards { [FIRST_BAR, LAST_BAR] } else { [LAST_BAR, FIRST_BAR] };
-            if is_steady
+            if is_steady(inner)
                 && bars.iter().zip(counts).all(|(bar, count)| (bar - count as f32).abs() < MAX_END_ERROR)
             {
                 let middle = |cell: usize| match cell.checked_sub(counts[0]) {

@@ -11,6 +11,7 @@ use super::numbers::{mean, range};
 use super::profile::Profile;
 use super::scanline::{Edges, Scanline};
 use super::symbol::Symbol;
+use super::symbology::QUIET_MODULES;
 use crate::barcodes::Format;
 use crate::barcodes::evidence::STRONG_CHECK_BITS;
 use crate::geometry::median;
@@ -19,8 +20,6 @@ use crate::geometry::median;
 const STRETCH_MODULES: f32 = 12.0;
 /// Rows are compared over this many modules.
 const COMPARED_MODULES: usize = 5;
-/// The quiet zone that most standards ask for.
-const QUIET_MODULES: usize = 10;
 /// The part of a margin that is blank however blurred the symbol is, in modules from its last bar.
 const BLANK_MODULES: Range<f32> = 1.5..3.5;
 /// A margin ends where it has darkened by this share of the contrast.
@@ -162,11 +161,11 @@ fn compare_rows(symbol: &Symbol, profile: &Profile, parts: &[Scanline]) -> [(Dou
 }
 
 /// Whether the bars go on beyond the symbol's ends.
-fn bars_beside(symbol: &Symbol, read: &[Symbol], scanline: &Scanline, band: &Band) -> [(Doubt, f32); 3] {
+fn bars_beside(symbol: &Symbol, read: &[Symbol], scanline: &Scanline, band: &Band) -> [(Doubt, f32); 4] {
     let (profile, runs) = (&scanline.profile, scanline.runs(Edges::Coarse));
     let columns = runs.edges[1..runs.count()].iter().map(|edge| edge + profile.first_column as f32);
     let unread: Vec<f32> = columns.filter(|&column| !read.iter().any(|other| other.covers(column))).collect();
-    let (mut near, mut far, mut unseen) = (0.0_f32, 0.0_f32, 0.0_f32);
+    let [mut near, mut far, mut unseen, mut cut] = [0.0_f32; 4];
     for ((end, step, room), meets_frame) in ends(symbol, profile).into_iter().zip(profile.meets_frame) {
         // Print beside the label is not as tall as the bars, or is taller.
         let bars = unread.windows(4).filter(|four| {
@@ -177,7 +176,11 @@ fn bars_beside(symbol: &Symbol, read: &[Symbol], scanline: &Scanline, band: &Ban
         let distance = range(bars.map(|four| ((four[0] - end) / step).min((four[3] - end) / step))).0;
         near = near.max((2.0 - 2.0 * distance / (NEAR_MODULES + QUIET_MODULES as f32)).min(1.5));
         far = far.max(f32::from(distance < f32::MAX));
-        unseen = unseen.max(if meets_frame { 0.0 } else { 1.0 - room / SEEN_MODULES });
+        if meets_frame {
+            cut = cut.max(1.0 - room / QUIET_MODULES as f32);
+        } else {
+            unseen = unseen.max(1.0 - room / SEEN_MODULES);
+        }
     }
-    [(Doubt::BarsNear, near), (Doubt::BarsFar, far), (Doubt::Unseen, unseen)]
+    [(Doubt::BarsNear, near), (Doubt::BarsFar, far), (Doubt::Unseen, unseen), (Doubt::NearEdge, cut)]
 }

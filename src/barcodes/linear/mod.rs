@@ -39,9 +39,7 @@ mod symbology;
 #[cfg(test)]
 mod tests;
 
-use glam::Vec2;
-
-use self::bars::{Bars, Cues};
+use self::bars::Bars;
 use self::scan::{Finding, scan};
 use self::strip::{Sampling, Strip};
 use super::attempt::{BarsMethod, Method, Outcome};
@@ -67,30 +65,6 @@ impl Strips {
     }
 }
 
-/// The strip that a method reads, and how.
-fn plan(method: BarsMethod) -> (Effort, scan::Method) {
-    match method {
-        BarsMethod::Strip => (Effort::Quick, scan::Method::Sharp),
-        BarsMethod::Blurred => (Effort::Quick, scan::Method::Blurred),
-        BarsMethod::FineStrip => (Effort::Thorough, scan::Method::Sharp),
-        BarsMethod::Slices => (Effort::Thorough, scan::Method::Slices),
-        BarsMethod::FineBlurred => (Effort::Thorough, scan::Method::Blurred),
-        BarsMethod::Uneven => (Effort::Thorough, scan::Method::Uneven),
-        BarsMethod::Bold => (Effort::Thorough, scan::Method::Bold),
-    }
-}
-
-/// Whether the picture shows a quiet zone's width beyond both ends of `symbol`. The boldest fits can bend the
-/// first part of a symbol that runs off the picture into a whole one.
-fn has_margins_in(symbol: &Quad, pyramid: &Pyramid) -> bool {
-    /// An EAN-13's seven modules, as a share of its length.
-    const MARGIN: f32 = 7.0 / 95.0;
-    let ([a, b, c, d], picture) = (symbol.0, Quad::rectangle(Vec2::ZERO, pyramid.size().as_vec2()));
-    [-MARGIN, 1.0 + MARGIN]
-        .into_iter()
-        .all(|share| picture.contains(a.midpoint(d).lerp(b.midpoint(c), share)))
-}
-
 /// Reads the 1D symbols in `region`.
 pub(super) fn attempt(
     pyramid: &Pyramid,
@@ -99,15 +73,9 @@ pub(super) fn attempt(
     options: &Options,
     strips: &mut Strips,
 ) -> Outcome {
-    use BarsMethod::{Blurred, Bold, FineBlurred, FineStrip, Slices, Uneven};
-    let (effort, way) = plan(method);
-    let Some(bars) = strips.of(pyramid, region, effort) else { return Outcome::default() };
-    let Finding { mut barcodes, mut tentative, outline, is_withheld } = scan(bars, way, options);
-    if matches!(method, Uneven | Bold) {
-        for reads in [&mut barcodes, &mut tentative] {
-            reads.retain(|read| has_margins_in(&read.corners, pyramid));
-        }
-    }
+    use BarsMethod::{Blurred, Bold, DataBar, FineStrip, Slices, Uneven};
+    let Some(bars) = strips.of(pyramid, region, method.effort()) else { return Outcome::default() };
+    let Finding { barcodes, tentative, outline, is_withheld } = scan(bars, method, options);
     // An outline that is far too large was fitted to something else, and skews the corners.
     let refitted = barcodes.first().map(|read| read.corners);
     let outline =
@@ -116,25 +84,25 @@ pub(super) fn attempt(
     if !barcodes.is_empty() || is_withheld {
         return Outcome { barcodes, tentative, completion: outline, ..Outcome::default() };
     }
-    let Cues { span_score, coherence, best_coherence, is_stripes, databar_characters } = bars.cues();
+    let (is_pattern, databar_characters) = (bars.is_pattern(), bars.databar_sample());
     let mut retries = match method {
-        _ if is_stripes && databar_characters == 0 => Vec::new(),
+        _ if is_pattern && databar_characters == 0 => Vec::new(),
         BarsMethod::Strip => vec![Blurred, FineStrip],
-        FineStrip => vec![Slices, FineBlurred, Uneven, Bold],
+        FineStrip => vec![Slices, DataBar, Uneven, Bold],
         _ => Vec::new(),
     };
-    retries.retain(|&retry| retry == FineStrip || bars.suits(plan(retry).1));
+    retries.retain(|&retry| bars.suits(retry));
     Outcome {
         cues: [
-            span_score / 6.0,
-            3.0 * coherence - 2.0,
-            3.0 * best_coherence - 2.0,
+            bars.span_score() / 6.0,
+            3.0 * bars.coherence[0] - 2.0,
+            3.0 * bars.coherence[1] - 2.0,
             (databar_characters as f32).ln_1p(),
             (!tentative.is_empty()).into(),
         ],
         retries: retries.into_iter().map(Method::Bars).collect(),
         outlines: outline.into_iter().collect(),
-        is_pattern: is_stripes,
+        is_pattern,
         tentative,
         ..Outcome::default()
     }

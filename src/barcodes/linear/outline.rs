@@ -6,6 +6,7 @@ use super::scanline::{Edges, Scanline};
 use super::span::Span;
 use super::strip::Strip;
 use super::symbol::Symbol;
+use super::symbology::QUIET_MODULES;
 use crate::geometry::Quad;
 
 /// A span is too coarse with fewer samples to a run, if it also fills less than this share of its region.
@@ -15,8 +16,6 @@ const MIN_REGION_SHARE: f32 = 0.7;
 const OPEN_END_RUNS: f32 = 3.0;
 /// A longer outline is also this much taller, since its direction is a guess.
 const LONGER_HEIGHT: f32 = 1.5;
-/// The quiet zone that most standards ask for.
-const QUIET_MODULES: f32 = 10.0;
 /// Bars that end within this many rows of the strip's edge may go on.
 const EDGE_ROWS: f32 = 0.5;
 
@@ -47,7 +46,7 @@ pub(super) fn longer(strip: &Strip, band: &Band, scanline: &Scanline) -> Option<
 
 /// A symbol with its quiet zones.
 pub(super) fn wider(strip: &Strip, band: &Band, symbol: &Symbol) -> Quad {
-    let ((from, to), margin) = (symbol.extent(), QUIET_MODULES * symbol.module());
+    let ((from, to), margin) = (symbol.extent(), QUIET_MODULES as f32 * symbol.module());
     band.quad(strip, from - margin, to + margin)
 }
 

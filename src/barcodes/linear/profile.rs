@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::numbers::{deviation, dot, interpolate};
+use super::numbers::{deviation, dot, interpolate, range};
 
 /// Slopes are compared over this many samples: about two modules.
 const LIKE_REACH: usize = 7;
 /// Soft bars and their spaces lie about this many standard deviations apart.
 const CONTRAST_DEVIATIONS: f32 = 2.5;
+/// A shadow leaves this share of the light or more.
+const DEEPEST_SHADOW: f32 = 0.2;
 
 /// Brightness across the bars. Sample `i` covers the positions from `i` to `i + 1`.
 #[derive(Clone)]
@@ -85,6 +87,24 @@ impl Profile {
             sample + gain * (sample - around)
         };
         self.with_samples(self.samples.iter().enumerate().map(sharpen).collect())
+    }
+
+    /// Evenly lit, if whatever is dark over `width` samples is a shadow. The light is the profile's
+    /// morphological closing, which fills in the bars and keeps a shadow's edge sharp.
+    pub fn unshaded(&self, width: f32) -> Self {
+        let reach = (width / 2.0) as usize;
+        // The greatest value within reach, negated, so that a second pass gives the least of those.
+        let dilated = |values: &[f32]| {
+            let near =
+                |index: usize| &values[index.saturating_sub(reach)..values.len().min(index + reach + 1)];
+            (0..values.len()).map(|index| -range(near(index).iter().copied()).1).collect::<Vec<_>>()
+        };
+        let (mut samples, brightest) =
+            (dilated(&dilated(&self.samples)), range(self.samples.iter().copied()).1);
+        for (light, sample) in samples.iter_mut().zip(&self.samples) {
+            *light = sample / (*light / brightest).max(DEEPEST_SHADOW);
+        }
+        self.with_samples(samples)
     }
 
     /// A profile of the same columns.

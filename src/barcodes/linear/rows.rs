@@ -1,4 +1,4 @@
-//! A weighted mean of a strip's rows, for damage that spares some of them.
+//! Profiles that piece a band's rows together, for damage that spares some of them in each place.
 
 use std::ops::Range;
 
@@ -48,6 +48,21 @@ pub(super) fn clearest(strip: &Strip, band: &Band, mean: &Profile) -> Profile {
     }
     let columns = (mean.first_column..).take(mean.samples.len());
     mean.with_samples(columns.map(|column| totals[column] / shares[column]).collect())
+}
+
+/// In each column, the lightest of `mean` and `slices`, or with a `sign` of -1 the darkest.
+pub(super) fn extreme<'a>(mean: &Profile, slices: impl Iterator<Item = &'a Profile>, sign: f32) -> Profile {
+    let mut samples = mean.samples.clone();
+    for slice in slices {
+        let first = slice.first_column.max(mean.first_column);
+        let theirs = slice.samples.iter().skip(first - slice.first_column);
+        for (sample, &other) in samples.iter_mut().skip(first - mean.first_column).zip(theirs) {
+            if sign * other > sign * *sample {
+                *sample = other;
+            }
+        }
+    }
+    mean.with_samples(samples)
 }
 
 /// The rows of `band` at `column`: at least one.

@@ -4,43 +4,28 @@ use super::add_on::{self, AddOn};
 use super::bars::{Bars, Rows, UNIFORM_COHERENCE};
 use super::model::Preset;
 use super::scanline::Edges;
-use super::steps::{Candidate, MIN_COHERENCE, Step, Stretch};
-use super::{databar, outline};
+use super::steps::{Candidate, Step, Stretch};
+use super::{databar, film_edge, outline};
+use crate::barcodes::attempt::BarsMethod;
 use crate::barcodes::evidence::{STILL_BITS, STRONG_CHECK_BITS, TENTATIVE_BITS, WEAK_CHECK_MAX_BITS};
 use crate::barcodes::{Barcode, Effort, Options};
 use crate::geometry::Quad;
 
-/// Print seldom makes a span that scores this well.
-const PROMISING_SCORE: f32 = 6.0;
+impl BarsMethod {
+    /// The strip that it reads.
+    pub(super) fn effort(self) -> Effort {
+        if matches!(self, Self::Strip | Self::Blurred) { Effort::Quick } else { Effort::Thorough }
+    }
 
-/// One way to read a strip. Each is a few steps of like cost, and stops at the first that reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
-    /// Sharp and slightly soft bars.
-    Sharp,
-    /// Bars that are sharp in part of their height only.
-    Slices,
-    /// Bars that have run together.
-    Blurred,
-    /// Creased, shiny and curved labels.
-    Uneven,
-    /// Heavy blur, and other guesses at where the symbol ends.
-    Bold,
-}
-
-impl Method {
-    /// Cheapest first.
-    #[cfg(test)]
-    pub const ALL: [Self; 5] = [Self::Sharp, Self::Slices, Self::Blurred, Self::Uneven, Self::Bold];
-
+    /// A few steps of like cost. It stops at the first that reads.
     pub(super) fn steps(self) -> &'static [Step] {
         use Edges::{Coarse, Fine, PastHalos, Weighed};
         use Preset::{Blurred, Creased, Merged, Soft, TurnedAway, Uneven};
-        use Rows::{Clearest, Mean, Smoothed};
-        use Step::{DataBarModel, DataBarStack, DataBarVotes, Measure, Model};
+        use Rows::{Clearest, Darkest, Lightest, Mean, Smoothed, Unshaded};
+        use Step::{DataBarLayers, DataBarModel, DataBarStack, DataBarVotes, Measure, Model};
         use Stretch::{Backwards, Best, Forwards, Second, Third, WithoutAddOn};
         match self {
-            Self::Sharp => &[
+            Self::Strip | Self::FineStrip => &[
                 Measure(Mean, Fine),
                 Measure(Mean, Weighed),
                 Measure(Mean, Coarse),
@@ -51,62 +36,83 @@ impl Method {
                 Model(Mean, Forwards, Soft),
                 Step::Layers,
             ],
+            Self::Blurred => &[Model(Mean, Backwards, Soft), Model(Mean, Best, Blurred)],
             Self::Slices => &[
                 Measure(Clearest, Weighed),
                 Measure(Clearest, Coarse),
+                Measure(Unshaded, Weighed),
+                Measure(Unshaded, Coarse),
                 Step::Slices(Weighed),
                 Step::Slices(Coarse),
-                Step::Slices(Fine),
+                Measure(Darkest, Weighed),
+                Measure(Darkest, Coarse),
+                Measure(Darkest, Fine),
+                Measure(Lightest, Weighed),
                 DataBarVotes(Fine),
                 DataBarVotes(PastHalos),
-                Step::Stitch,
+                DataBarLayers(Mean, Coarse),
+                DataBarLayers(Darkest, Coarse),
+                DataBarLayers(Lightest, Coarse),
+                Step::Stitch(Weighed),
+                Step::Stitch(Coarse),
+                Step::Stitch(Fine),
             ],
-            Self::Blurred => &[
-                Model(Mean, Backwards, Soft),
-                Model(Mean, Best, Blurred),
+            Self::DataBar => &[
                 DataBarModel(Mean, 0, Soft),
+                DataBarStack(Soft),
+                DataBarModel(Smoothed, 0, Soft),
                 DataBarModel(Mean, 0, Blurred),
-                DataBarStack,
+                DataBarModel(Mean, 1, Soft),
+                DataBarStack(Uneven),
+                DataBarModel(Mean, 0, Creased),
+                DataBarModel(Darkest, 0, Creased),
             ],
             Self::Uneven => &[
-                Model(Clearest, Best, Uneven),
                 // Rows that damage has spared come before guesses at what it hides.
+                Model(Clearest, Best, Uneven),
+                Model(Darkest, Best, Uneven),
+                Model(Lightest, Best, Uneven),
                 Step::SoftSlices,
+                Model(Unshaded, Best, Uneven),
                 Model(Mean, Best, Creased),
                 Model(Mean, Best, Uneven),
                 Model(Mean, Best, TurnedAway),
                 Model(Smoothed, Best, Soft),
-                DataBarModel(Mean, 0, Creased),
-                DataBarModel(Clearest, 0, Uneven),
             ],
             Self::Bold => &[
+                Model(Mean, Best, Blurred),
                 Model(Mean, Second, Blurred),
                 Model(Mean, Stretch::Coarse, Uneven),
                 Model(Mean, Stretch::Coarse, Blurred),
+                Model(Mean, Stretch::Coarse, Creased),
                 Model(Mean, Best, Merged),
                 Model(Mean, Second, Uneven),
                 Model(Mean, Second, TurnedAway),
                 Model(Mean, Stretch::Coarse, TurnedAway),
-                Model(Mean, Second, Merged),
                 Model(Mean, WithoutAddOn, Soft),
                 Model(Mean, WithoutAddOn, Blurred),
                 Model(Mean, Third, Blurred),
-                DataBarModel(Mean, 1, Soft),
+                Model(Mean, Stretch::Coarse, Merged),
+                Model(Darkest, Stretch::Coarse, Uneven),
             ],
         }
     }
+
+    /// Every one, cheapest first.
+    #[cfg(test)]
+    pub(super) const ALL: [Self; 7] =
+        [Self::Strip, Self::Blurred, Self::FineStrip, Self::Slices, Self::DataBar, Self::Uneven, Self::Bold];
 }
 
 impl Bars {
     /// Whether `method` has any chance.
-    pub fn suits(&self, method: Method) -> bool {
-        let has_bars = self.main.is_some() && self.coherence[1] > MIN_COHERENCE;
+    pub fn suits(&self, method: BarsMethod) -> bool {
         match method {
-            Method::Sharp => true,
+            BarsMethod::Strip | BarsMethod::FineStrip => true,
             _ if self.is_stripes => false,
-            Method::Slices => self.main.is_some() || self.databar_sample() > 0,
-            Method::Blurred | Method::Uneven => has_bars || !self.layers().is_empty(),
-            Method::Bold => has_bars,
+            BarsMethod::Slices => self.main.is_some() || self.databar_sample() > 0,
+            BarsMethod::DataBar => self.coherent().is_some() || !self.layers().is_empty(),
+            BarsMethod::Blurred | BarsMethod::Uneven | BarsMethod::Bold => self.coherent().is_some(),
         }
     }
 }
@@ -124,7 +130,7 @@ pub(super) struct Finding {
 }
 
 /// Reads the symbols in a strip by one method.
-pub(super) fn scan(bars: &Bars, method: Method, options: &Options) -> Finding {
+pub(super) fn scan(bars: &Bars, method: BarsMethod, options: &Options) -> Finding {
     let mut doubted: Option<Candidate> = None;
     for step in method.steps() {
         let (believed, others): (Vec<_>, _) =
@@ -148,7 +154,9 @@ pub(super) fn scan(bars: &Bars, method: Method, options: &Options) -> Finding {
     Finding {
         barcodes: Vec::new(),
         tentative: tentative.map_or(Vec::new(), |candidate| report(bars, vec![candidate]).barcodes),
-        outline: (method == Method::Sharp).then(|| better_outline(bars, options)).flatten(),
+        outline: matches!(method, BarsMethod::Strip | BarsMethod::FineStrip)
+            .then(|| better_outline(bars, options))
+            .flatten(),
         is_withheld: false,
     }
 }
@@ -174,17 +182,16 @@ fn with_neighbours(bars: &Bars, mut found: Vec<Candidate>, options: &Options) ->
 /// Another outline for bars that nothing has read: they run off the strip, or fill too little of it.
 fn better_outline(bars: &Bars, options: &Options) -> Option<Quad> {
     let strip = &bars.strip;
+    if let Some(outline) = film_edge::outline(strip, &bars.film_rows(options)) {
+        return Some(outline);
+    }
     (!bars.is_stripes).then_some(())?;
     let rows = (0..strip.height).filter(|_| databar::is_wanted(options) && bars.databar_sample() > 0);
     databar::stack_outline(strip, &bars.databar_characters(rows, Edges::Weighed)).or_else(|| {
-        let lane = bars
-            .main
-            .as_ref()
-            .filter(|_| bars.effort == Effort::Thorough && bars.coherence[1] > MIN_COHERENCE)?;
+        let lane = bars.coherent().filter(|_| bars.effort == Effort::Thorough)?;
         let longer =
             outline::longer(strip, &lane.band, &lane.mean).filter(|_| bars.coherence[0] > UNIFORM_COHERENCE);
-        let promising = lane.mean.spans().first().filter(|span| span.score > PROMISING_SCORE);
-        longer.or_else(|| outline::closer(strip, &lane.band, &lane.mean, promising?))
+        longer.or_else(|| outline::closer(strip, &lane.band, &lane.mean, lane.mean.promising_span()?))
     })
 }
 

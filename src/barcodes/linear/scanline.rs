@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::evidence::Doubt;
 use super::numbers::range;
 use super::profile::Profile;
-use super::runs::{COARSE_SWING, FINE_SWING, HALO_SWING, Runs};
+use super::runs::{COARSE_SWING, FINE_SWING, HALO_SWING, MIN_RUNS, Runs};
 use super::snap::{self, Matcher};
 use super::span::{Span, WIDEST_RUN_RATIO, spans};
 use super::symbol::Symbol;
@@ -17,6 +17,8 @@ use crate::geometry::median;
 const MIN_MARGIN_RATIO: f32 = 1.3;
 /// The median run of a slightly blurred symbol.
 const USUAL_RUN_MODULES: f32 = 1.8;
+/// Print seldom makes a span that scores this well.
+const PROMISING_SCORE: f32 = 6.0;
 /// Restores a blur of about half a module.
 const SHARPEN_GAIN: f32 = 1.2;
 
@@ -59,9 +61,10 @@ impl Scanline {
         })
     }
 
+    /// Whether the region holds even stripes. Halos alone can part each wide bar into two narrow ones.
     pub fn is_stripes(&self) -> bool {
-        let runs = self.runs(Edges::Fine);
-        runs.are_even(runs.within(&self.profile.region))
+        let are_even = |runs: &Runs| runs.are_even(runs.within(&self.profile.region));
+        are_even(self.runs(Edges::Fine)) && are_even(self.runs(Edges::PastHalos))
     }
 
     /// The stretches that may be a symbol, best first.
@@ -69,8 +72,19 @@ impl Scanline {
         self.spans.get_or_init(|| spans(&self.profile, self.runs(Edges::Fine), WIDEST_RUN_RATIO))
     }
 
+    /// The best span, if it is unlike print.
+    pub fn promising_span(&self) -> Option<&Span> {
+        self.spans().first().filter(|span| span.score > PROMISING_SCORE)
+    }
+
     pub fn rough_module(&self) -> f32 {
         median(self.runs(Edges::Fine).widths()).unwrap_or(1.0) / USUAL_RUN_MODULES
+    }
+
+    /// The mean width of the region's bars and spaces, when ripples are overlooked.
+    pub fn mean_run(&self) -> f32 {
+        let region = &self.profile.region;
+        region.len() as f32 / self.runs(Edges::Coarse).within(region).len().max(MIN_RUNS) as f32
     }
 
     /// Every symbol whose bars and spaces can be measured as they are, placed in the strip's columns.

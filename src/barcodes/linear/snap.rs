@@ -34,7 +34,7 @@ pub(super) struct Character {
     /// The width of a module in samples.
     module: f32,
     /// The mean squared error in modules, and the same as a share of the next pattern's.
-    error: f32,
+    pub error: f32,
     pub ambiguity: f32,
     /// The width of its gap in modules, if it has one.
     gap: Option<f32>,

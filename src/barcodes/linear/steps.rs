@@ -17,10 +17,6 @@ use super::{confirm, databar, film_edge, pharmacode, stitch};
 use crate::barcodes::evidence::STILL_BITS;
 use crate::barcodes::{Format, Options};
 
-/// Rows less alike than this are print or texture, on which the blur model would be wasted.
-pub(super) const MIN_COHERENCE: f32 = 0.6;
-/// A thin slice is worth the blur model if it has a span that scores this well.
-const PROMISING_SCORE: f32 = 6.0;
 /// A band holds all rows of a symbol if none lies further outside it.
 const BAND_SLACK_ROWS: f32 = 1.5;
 /// The rows of a Codablock F are lower than this many modules.
@@ -61,12 +57,15 @@ pub(super) enum Step {
     /// Runs the blur model on every other slice.
     SoftSlices,
     /// Joins parts of slices.
-    Stitch,
+    Stitch(Edges),
     /// Lets the rows vote on the characters of a DataBar.
     DataBarVotes(Edges),
-    /// Runs the blur model on a DataBar in the band, or on a stack's layers.
+    /// Lets one profile of the band, and of each layer, vote instead.
+    DataBarLayers(Rows, Edges),
+    /// Runs the blur model on a DataBar in the band, in the span of this rank.
     DataBarModel(Rows, usize, Preset),
-    DataBarStack,
+    /// Runs it on each layer of a stack.
+    DataBarStack(Preset),
     /// The formats that have readers of their own, and are read only when named.
     Named,
 }
@@ -114,7 +113,7 @@ impl Step {
 
     fn read(self, bars: &Bars, options: &Options) -> Option<Vec<Candidate>> {
         let (strip, main) = (&bars.strip, bars.main.as_ref().filter(|_| !bars.is_stripes));
-        let coherent = main.filter(|_| bars.coherence[1] > MIN_COHERENCE);
+        let coherent = bars.coherent();
         let wants_databar = databar::is_wanted(options) && !bars.is_stripes;
         Some(match self {
             Self::Measure(rows, edges) => {
@@ -154,9 +153,9 @@ impl Step {
             }
             Self::Slices(edges) => in_slices(bars, options, main?, 1, &|slice| slice.measure(edges, options)),
             Self::SoftSlices => in_slices(bars, options, coherent?, 2, &|slice| soft(slice, options)),
-            Self::Stitch => {
+            Self::Stitch(edges) => {
                 let slices: Vec<_> = main?.slices(strip).iter().map(|(_, slice)| slice).collect();
-                let symbols = stitch::read(&slices, options);
+                let symbols = stitch::read(&main?.mean, &slices, edges, options);
                 let scanline = (!symbols.is_empty()).then(|| main?.scanline(strip, Rows::Clearest)).flatten();
                 in_main(bars, options, Rows::Mean, scanline.unwrap_or(&main?.mean), symbols)?
             }
@@ -165,29 +164,45 @@ impl Step {
                 let layers: Vec<_> = bars.layers().iter().map(|(rows, _)| rows.clone()).collect();
                 in_rows(bars, databar::vote(&bars.databar_characters(0..strip.height, edges), &layers))
             }
+            Self::DataBarLayers(rows, edges) => {
+                (wants_databar && bars.databar_sample() > 0).then_some(())?;
+                let mut seen = Vec::new();
+                for lane in main.into_iter().chain(bars.layers().iter().map(|(_, lane)| lane)) {
+                    let (scanline, span) = (
+                        lane.scanline(strip, rows).unwrap_or(&lane.mean),
+                        lane.band.trimmed().rows(strip.area.middle_column()),
+                    );
+                    let found = databar::observe(scanline, edges, 0);
+                    seen.extend(databar::in_outer_rows(
+                        &found,
+                        &(span.start as usize..span.end as usize + 1),
+                    ));
+                }
+                let layers: Vec<_> = bars.layers().iter().map(|(rows, _)| rows.clone()).collect();
+                let mut found = in_rows(bars, databar::vote(&seen, &layers));
+                found.iter_mut().for_each(|found| found.symbol.doubts[Doubt::Filtered] = 1.0);
+                found
+            }
             Self::DataBarModel(rows, rank, preset) => {
-                let lane = coherent.filter(|_| wants_databar)?;
+                // Bars that are not blurred show some of their characters.
+                let lane = coherent
+                    .filter(|_| wants_databar && (preset != Preset::Creased || bars.databar_sample() > 0))?;
                 let scanline = lane.scanline(strip, rows)?;
                 let span = *databar::row_spans(scanline).get(rank)?;
                 let read = databar::model(&[(scanline, span, 0..1)], preset);
                 in_main(bars, options, rows, scanline, read.into_iter().map(|(symbol, _)| symbol).collect())?
             }
-            Self::DataBarStack => {
+            Self::DataBarStack(preset) => {
                 let layers = bars.layers().iter().filter(|_| wants_databar).filter_map(|(rows, lane)| {
                     Some((&lane.mean, *databar::row_spans(&lane.mean).first()?, rows.clone()))
                 });
                 in_rows(
                     bars,
-                    databar::model(
-                        &Some(layers.collect::<Vec<_>>()).filter(|all| all.len() > 1)?,
-                        Preset::Soft,
-                    ),
+                    databar::model(&Some(layers.collect::<Vec<_>>()).filter(|all| all.len() > 1)?, preset),
                 )
             }
             Self::Named => {
-                let rows = (0..strip.height).filter(|_| options.wants(Format::DxFilmEdge));
-                let rows: Vec<_> = rows.filter_map(|row| Some((row, bars.row(row)?))).collect();
-                let mut found = in_rows(bars, film_edge::read(&rows));
+                let mut found = in_rows(bars, film_edge::read(&bars.film_rows(options)));
                 if let Some(lane) = bars.main.as_ref().filter(|_| options.wants(Format::Pharmacode)) {
                     // It is read as the picture's text would be: from the left, or else from the top.
                     let across = strip.to_source(Vec2::X) - strip.to_source(Vec2::ZERO);
@@ -235,8 +250,11 @@ impl Stretch {
 
 /// What the blur model reads in a profile of few rows, if that is promising.
 fn soft(scanline: &Scanline, options: &Options) -> Vec<Symbol> {
-    let span = scanline.spans().first().filter(|span| span.score > PROMISING_SCORE);
-    span.and_then(|span| model::read(&scanline.profile, span, Preset::Soft, options)).into_iter().collect()
+    scanline
+        .promising_span()
+        .and_then(|span| model::read(&scanline.profile, span, Preset::Soft, options))
+        .into_iter()
+        .collect()
 }
 
 /// `symbols` of a scanline of `lane`, with the doubts that the picture adds, and `more`.
@@ -266,9 +284,13 @@ fn in_main(
     let doubts = [
         (Doubt::Incoherent, 2.0 * (1.0 - bars.coherence[0])),
         (Doubt::Filtered, f32::from(rows == Rows::Clearest)),
+        (Doubt::Extreme, f32::from(matches!(rows, Rows::Darkest | Rows::Lightest))),
+        (Doubt::Unshaded, f32::from(rows == Rows::Unshaded)),
     ];
     let lane = bars.main.as_ref()?;
-    let mut symbols = inspected(bars, lane, scanline, symbols, &doubts);
+    // What was taken for a shadow may have hidden bars.
+    let seen = if rows == Rows::Unshaded { &lane.mean } else { scanline };
+    let mut symbols = inspected(bars, lane, seen, symbols, &doubts);
     for symbol in &mut symbols {
         confirm::by_model(symbol, scanline, options);
         // Only these can be measured in one profile.

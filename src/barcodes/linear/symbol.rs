@@ -23,10 +23,8 @@ impl Symbol {
         &self.decoded.payload
     }
 
-    /// An EAN-8 or UPC-E is held to one bit more: under glare or a cover, it turns into another product's number.
     pub fn evidence_bits(&self) -> f32 {
-        let is_short_retail = matches!(self.format, Format::Ean8 | Format::UpcE);
-        self.doubts.evidence_bits(self.format, self.decoded.check_bits) - f32::from(is_short_retail)
+        self.doubts.evidence_bits(self.format, self.decoded.check_bits)
     }
 
     /// The lower and the higher of its ends.

@@ -4,9 +4,10 @@ use glam::{UVec2, Vec2};
 use proptest::prelude::*;
 
 use super::bars::Bars;
-use super::scan::{Method, scan};
+use super::scan::scan;
 use super::strip::{Sampling, Strip};
 use super::symbology::SYMBOLOGIES;
+use crate::barcodes::attempt::BarsMethod;
 use crate::barcodes::{Effort, Options};
 use crate::frame::Plane;
 use crate::geometry::Quad;
@@ -22,7 +23,8 @@ fn texts_in<'a>(quad: Quad, effort: Effort, row_runs: impl Fn(usize) -> &'a [(us
     let plane = Plane { width, height, levels: (0..height).flat_map(row).collect() };
     let strip = Strip::new(&plane, crop.to_source, UVec2::new(640, 480), area);
     let bars = Bars::new(strip, effort);
-    let mut found = Method::ALL.into_iter().map(|method| scan(&bars, method, &Options::default()).barcodes);
+    let mut found =
+        BarsMethod::ALL.into_iter().map(|method| scan(&bars, method, &Options::default()).barcodes);
     found.find(|barcodes| !barcodes.is_empty()).into_iter().flatten().map(|barcode| barcode.text).collect()
 }
 

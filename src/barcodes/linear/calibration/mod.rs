@@ -1,18 +1,23 @@
 //! Reads damaged codes step by step, and logs every candidate for `scripts/calibrate_bars.py`, which runs this.
 
 mod damage;
+mod mark;
+mod optics;
 mod picture;
+mod print;
+mod random;
 
 use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use self::damage::{Damage, Random, photograph};
+use self::damage::{Damage, photograph};
+use self::random::Random;
 use super::bars::Bars;
-use super::scan::Method;
 use super::steps::Candidate;
+use crate::barcodes::attempt::BarsMethod;
 use crate::barcodes::evidence::STILL_BITS;
-use crate::barcodes::{Effort, Format, Options};
+use crate::barcodes::{Format, Options};
 
 /// A right read with this much more evidence than a still needs ends a code's steps, as it would under any
 /// weights that may be fitted.
@@ -57,7 +62,7 @@ impl Label {
 
 /// Damages `count` of the labels in `folder`, and writes three tables of `f32` there.
 ///
-/// - `codes`: the label's line, its damage, and its cues.
+/// - `codes`: the label's line, and its damage.
 /// - `steps`: the code, the step, and its microseconds.
 /// - `candidates`: the code, the step, the format, the verdict, the check's bits, and the doubts.
 ///
@@ -65,12 +70,8 @@ impl Label {
 pub(super) fn log(folder: &Path, seed: u64, count: usize, is_exhaustive: bool) {
     let labels: Vec<_> =
         fs::read_to_string(folder.join("labels.tsv")).unwrap().lines().map(Label::parse).collect();
-    let methods = Method::ALL.map(|method| (Effort::Thorough, method));
-    let steps: Vec<_> = [(Effort::Quick, Method::Sharp)]
-        .into_iter()
-        .chain(methods)
-        .flat_map(|(effort, method)| method.steps().iter().map(move |&step| (effort, method, step)))
-        .collect();
+    let steps_of = |method: BarsMethod| method.steps().iter().map(move |&step| (method, step));
+    let steps: Vec<_> = BarsMethod::ALL.into_iter().flat_map(steps_of).collect();
     let (mut codes, mut times, mut candidates) = (Vec::<f32>::new(), Vec::<f32>::new(), Vec::<f32>::new());
     for code in 0..count {
         let label = &labels[code % labels.len()];
@@ -83,7 +84,8 @@ pub(super) fn log(folder: &Path, seed: u64, count: usize, is_exhaustive: bool) {
             &mut Random::new(seed << 32 | code as u64),
         );
         let mut bars: Option<Bars> = None;
-        for (index, &(effort, method, step)) in steps.iter().enumerate() {
+        for (index, &(method, step)) in steps.iter().enumerate() {
+            let effort = method.effort();
             if bars.as_ref().is_none_or(|bars| bars.effort != effort) {
                 bars = Some(Bars::new(picture.strip(effort), effort));
             }
@@ -104,17 +106,11 @@ pub(super) fn log(folder: &Path, seed: u64, count: usize, is_exhaustive: bool) {
                 candidates.extend(symbol.doubts.0);
                 is_read |= verdict == 1.0 && symbol.evidence_bits() > STILL_BITS + SPARE_BITS;
             }
-            if is_read && (effort == Effort::Quick || !is_exhaustive) {
+            if is_read && (method == BarsMethod::Strip || !is_exhaustive) {
                 break;
             }
         }
-        let cues = bars.unwrap().cues();
-        codes.extend([
-            (code % labels.len()) as f32,
-            damage as u8 as f32,
-            cues.span_score,
-            cues.best_coherence,
-        ]);
+        codes.extend([(code % labels.len()) as f32, damage as u8 as f32]);
     }
     for (name, table) in [("codes", codes), ("steps", times), ("candidates", candidates)] {
         fs::write(folder.join(name), bytemuck::cast_slice(&table)).unwrap();

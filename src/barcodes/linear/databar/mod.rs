@@ -59,6 +59,12 @@ pub(super) fn observe(scanline: &Scanline, edges: Edges, row: usize) -> Vec<Obse
     observations(scanline.runs(edges), scanline.profile.first_column, row)
 }
 
+/// What was `seen` in the mean of some `rows`, as if in the first and in the last of them.
+pub(super) fn in_outer_rows(seen: &[Observation], rows: &Range<usize>) -> Vec<Observation> {
+    let in_row = |row: usize| seen.iter().map(move |&seen| Observation { row, ..seen });
+    in_row(rows.start).chain(in_row(rows.end - 1)).collect()
+}
+
 /// The symbols that rows vote for. Those on top of each other, in `layers` of rows, vote apart.
 pub(super) fn vote(seen: &[Observation], layers: &[Range<usize>]) -> Vec<Placed> {
     let elect = |seen: &[Observation]| {
@@ -92,8 +98,7 @@ pub(super) fn model(layers: &[(&Scanline, Span, Range<usize>)], preset: Preset) 
     for (scanline, span, rows) in layers {
         let read = |span: Span| model_row(scanline, &span, preset, layers.len() > 1);
         let Some((seen, doubts)) = read(*span).or_else(|| read(span.reversed())) else { continue };
-        let in_rows = |row: usize| seen.iter().map(move |&seen| Observation { row, ..seen });
-        let seen: Vec<_> = in_rows(rows.start).chain(in_rows(rows.end - 1)).collect();
+        let seen = in_outer_rows(&seen, rows);
         if let Some(symbol) = assemble(&seen) {
             whole.extend(place(symbol, doubts));
         } else {

@@ -46,6 +46,14 @@ pub(super) enum Doubt {
     WorstError,
     /// The model's greatest miss in brightness, over a few samples.
     WorstMiss,
+    /// How far the model moved the bars within a few samples, to keep up with the profile.
+    Slip,
+    /// How far the model's contrast strayed from the profile's.
+    Contrast,
+    /// How much the model's last modules differ in width from its mean one.
+    Taper,
+    /// The fitted ink spread.
+    Spread,
     /// The fitted blur.
     Blur,
     /// The fitted blur beyond one module.
@@ -76,8 +84,12 @@ pub(super) enum Doubt {
     Contradicted,
     /// How small a part of the band's height was read.
     Thin,
-    /// 1 if rows were weighted or ranked, and not just averaged.
+    /// 1 if rows were weighted, and not just averaged.
     Filtered,
+    /// 1 if each column came from its darkest, or its lightest, slice.
+    Extreme,
+    /// 1 if shadows were taken out, and with them any dark cover.
+    Unshaded,
     /// How unlike the band's rows are.
     Incoherent,
     /// How much the worst stretch differs from row to row.
@@ -106,6 +118,8 @@ pub(super) enum Doubt {
     BarsFar,
     /// How much of what lies beside the symbol is in the picture but not in the strip.
     Unseen,
+    /// How far the picture's edge cuts into a margin. What is left of a longer symbol may fit a shorter one.
+    NearEdge,
     /// How few modules it has: short symbols occur by chance.
     Short,
     /// How few pixels a module has.

@@ -8,10 +8,12 @@
 use std::array::from_fn;
 use std::f32::consts::LN_2;
 
+use bytemuck::cast;
 use glam::{Vec4, Vec4Swizzles};
+use wide::i32x4;
 
-use super::lanes::Lanes;
-use crate::geometry::BlurredEdge;
+use super::lanes::{Lanes, sums, transposed};
+use crate::geometry::{BLUR_SUPPORT, BlurredEdge};
 
 /// Where the sample lies, in modules from the first bar.
 const PHASE: usize = 0;
@@ -46,6 +48,8 @@ const EDGE_JITTER: f32 = 0.05;
 const ERROR_FREEDOM: f32 = 4.0;
 /// Three standard deviations, squared.
 const MAX_ERROR: f32 = 9.0;
+/// 1 for the edges that begin a bar and -1 for the others, after a space and after a bar.
+const ALTERNATING: [Vec4; 2] = [Vec4::new(-1.0, 1.0, -1.0, 1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)];
 
 /// What is assumed before the first sample. Brightness is 1 on paper and 0 on ink.
 #[derive(Clone, Copy)]
@@ -60,15 +64,23 @@ pub(super) struct Prior {
     pub slip: f32,
 }
 
-/// How well one sample was foreseen.
-pub(super) struct Surprise {
-    /// Negative log likelihood, up to a constant.
-    pub cost: f32,
-    /// The squared error as a multiple of its expected value, with outliers capped.
-    pub error: f32,
+/// What a camera can learn from one sample.
+#[derive(Clone, Copy)]
+pub(super) struct Innovation {
+    /// The covariance of each state with the sample.
+    gain: Lanes,
     /// The sample less what was expected.
     pub miss: f32,
+    /// One over the sample's variance, and less for an outlier.
+    weight: f32,
+    /// The squared miss as a multiple of that variance, with outliers capped.
+    pub error: f32,
+    /// Negative log likelihood, up to a constant.
+    pub cost: f32,
 }
+
+/// A camera and the bars before it: the latest edges, newest first, and whether a bar follows the newest.
+pub(super) type View<'a> = (&'a Camera, Lanes, bool);
 
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
@@ -96,13 +108,13 @@ impl Drift {
 }
 
 impl Camera {
-    /// A camera `lead` samples before a symbol of `modules` that spans about `length` samples.
+    /// A camera at the first sample, `lead` samples before a symbol of `modules` that spans about `length` samples.
     /// `scale_error` is the relative standard deviation of that guess.
     pub fn new(prior: Prior, lead: f32, length: f32, modules: f32, scale_error: f32) -> Self {
         let rate = modules / length;
         // Each state's expected value and standard deviation.
         let mut beliefs = [(0.0, 0.0); STATES];
-        beliefs[PHASE] = (-(lead + 1.0) * rate, 0.2 + 0.3 * prior.blur);
+        beliefs[PHASE] = (-lead * rate, 0.2 + 0.3 * prior.blur);
         beliefs[RATE] = (rate, scale_error * rate);
         beliefs[PAPER] = (1.0, 0.08);
         beliefs[TONE] = (0.25, 0.25);
@@ -133,6 +145,17 @@ impl Camera {
         self.mean.to_array()[BLUR]
     }
 
+    /// How far each side of a bar lies outside its place, in modules.
+    pub fn spread(&self) -> f32 {
+        self.mean.to_array()[SPREAD]
+    }
+
+    /// How much brighter paper is than ink.
+    #[inline(always)]
+    pub fn contrast(&self) -> f32 {
+        self.mean.to_array()[PAPER] - self.mean.to_array()[INK]
+    }
+
     /// The furthest place, in modules, from which an edge shows in the current sample.
     pub fn horizon(&self) -> f32 {
         self.phase() + BLUR_REACH * self.blur()
@@ -143,66 +166,110 @@ impl Camera {
         self.covariance[PHASE].0[PHASE] += modules * modules;
     }
 
-    /// Moves on to the next sample.
-    pub fn advance(&mut self, drift: &Drift) {
-        // The phase gains the rate, and the rate the bend.
-        let step =
-            |Lanes(first, second): Lanes| Lanes(first + first.yzww() * Vec4::new(1.0, 1.0, 0.0, 0.0), second);
-        self.mean = step(self.mean);
-        self.covariance[PHASE] = self.covariance[PHASE] + self.covariance[RATE];
-        self.covariance[RATE] = self.covariance[RATE] + self.covariance[BEND];
-        for (row, &drift) in self.covariance.iter_mut().zip(&drift.0) {
-            *row = step(*row) + drift;
-        }
-    }
-
-    /// Learns from `sample`, given the latest `edges` (newest first) and whether a bar follows the newest.
-    pub fn observe(&mut self, sample: f32, edges: Lanes, in_bar: bool, noise: f32) -> Surprise {
-        let (expected, gradient) = self.expect(edges, in_bar);
-        let share = |state: usize| self.covariance[state] * gradient[state];
-        let gain = (share(PAPER) + share(TONE) + share(INK)) + (share(PHASE) + share(BLUR) + share(SPREAD));
-        let variance = noise * noise
-            + (EDGE_JITTER * gradient[PHASE]).powi(2)
-            + (gain * Lanes::from(gradient)).sum().max(0.0);
-        let miss = sample - expected;
-        let error = miss * miss / variance;
-        let tail = 1.0 + error / ERROR_FREEDOM;
-        // An outlier teaches less.
-        let step = gain * (((1.0 + 1.0 / ERROR_FREEDOM) / tail).min(1.0) / variance);
-
-        let Lanes(first, second) = self.mean + step * miss;
-        self.mean = Lanes(first, second.max(LOWER_LIMITS).min(UPPER_LIMITS));
-        for (row, factor) in self.covariance.iter_mut().zip(gain.to_array()) {
-            *row = *row - step * factor;
-        }
-        Surprise {
-            cost: 0.5 * rough_ln(variance * tail.powi(ERROR_FREEDOM as i32 + 1)),
-            error: error.min(MAX_ERROR),
-            miss,
-        }
-    }
-
-    /// The sample that `edges` would give, and its derivative by each state.
+    /// The camera at the next sample, once it has learnt from this one.
     #[inline(always)]
-    fn expect(&self, edges: Lanes, in_bar: bool) -> (f32, [f32; STATES]) {
-        let [phase, _, _, paper, tone, ink, blur, spread] = self.mean.to_array();
-        let darkens = Lanes::ALTERNATING * if in_bar { 1.0 } else { -1.0 };
-        let distances = darkens * spread - edges + phase;
-        let (near, far) = (BlurredEdge::at(distances.0, blur), BlurredEdge::at(distances.1, blur));
-        let density = Lanes(near.slope(), far.slope());
-
-        let cover = f32::from(in_bar) + (darkens * Lanes(near.level(), far.level())).sum();
-        let darkness = cover - tone * cover * (1.0 - cover);
-        let steepness = (ink - paper) * (1.0 - tone * (1.0 - 2.0 * cover));
-        let mut gradient = [0.0; STATES];
-        gradient[PHASE] = steepness * (darkens * density).sum();
-        gradient[PAPER] = 1.0 - darkness;
-        gradient[TONE] = (paper - ink) * cover * (1.0 - cover);
-        gradient[INK] = darkness;
-        gradient[BLUR] = steepness * (darkens * Lanes(near.by_blur(), far.by_blur())).sum();
-        gradient[SPREAD] = steepness * density.sum();
-        (paper + (ink - paper) * darkness, gradient)
+    pub fn next(&self, &Innovation { miss, gain, weight, .. }: &Innovation, drift: &Drift) -> Self {
+        let (step, factors) = (gain * weight, gain.to_array());
+        let Lanes(first, second) = self.mean + step * miss;
+        let rows = &self.covariance;
+        let (rate, bend) = (rows[RATE] - step * factors[RATE], rows[BEND] - step * factors[BEND]);
+        Self {
+            mean: moved(Lanes(first, second.max(LOWER_LIMITS).min(UPPER_LIMITS))),
+            covariance: [
+                moved(rows[PHASE] - step * factors[PHASE] + rate).plus_low(drift.0[PHASE]),
+                moved(rate + bend).plus_low(drift.0[RATE]),
+                moved(bend).plus_low(drift.0[BEND]),
+                moved(rows[PAPER] - step * factors[PAPER]).plus_low(drift.0[PAPER]),
+                moved(rows[TONE] - step * factors[TONE]),
+                moved(rows[INK] - step * factors[INK]).plus_high(drift.0[INK]),
+                moved(rows[BLUR] - step * factors[BLUR]).plus_high(drift.0[BLUR]),
+                moved(rows[SPREAD] - step * factors[SPREAD]).plus_high(drift.0[SPREAD]),
+            ],
+        }
     }
+
+    /// The ink that `edges` put on the current sample, and its derivatives by phase, blur and spread.
+    #[inline(always)]
+    fn cover(&self, edges: Lanes, in_bar: bool) -> Vec4 {
+        let [phase, .., blur, spread] = self.mean.to_array();
+        let darkens = ALTERNATING[usize::from(in_bar)];
+        let near = four_edges(edges.0 - phase, darkens, blur, spread) + Vec4::X * f32::from(in_bar);
+        // The older four have mostly passed, and then cancel.
+        let have_passed = phase - edges.1.x > BLUR_SUPPORT * blur + MAX_SPREAD;
+        if have_passed { near } else { near + four_edges(edges.1 - phase, darkens, blur, spread) }
+    }
+
+    /// The gain for a sample with this `gradient`, and four terms that add up to the variance that it explains.
+    #[inline(always)]
+    fn gain(&self, gradient: Lanes) -> (Lanes, Vec4) {
+        let (Lanes(low, high), rows) = (gradient, &self.covariance);
+        let gain = (rows[PHASE] * low.x + rows[PAPER] * low.w + rows[TONE] * high.x)
+            + (rows[INK] * high.y + rows[BLUR] * high.z + rows[SPREAD] * high.w);
+        (gain, gain.0 * low + gain.1 * high)
+    }
+}
+
+/// Compares `sample` with what each of four views would give. Each lane of a vector here belongs to one view.
+///
+/// This is the search's inner loop. It is written out, since the browser build neither unrolls nor vectorizes.
+#[inline(always)]
+pub(super) fn compare([a, b, c, d]: [View; 4], sample: f32, noise: f32) -> [Innovation; 4] {
+    let [cover, by_phase, by_blur, by_spread] =
+        transposed([a.0.cover(a.1, a.2), b.0.cover(b.1, b.2), c.0.cover(c.1, c.2), d.0.cover(d.1, d.2)]);
+    let (a, b, c, d) = (a.0, b.0, c.0, d.0);
+    let [.., paper] = transposed([a.mean.0, b.mean.0, c.mean.0, d.mean.0]);
+    let [tone, ink, ..] = transposed([a.mean.1, b.mean.1, c.mean.1, d.mean.1]);
+    let (half_tone, contrast) = (cover * (1.0 - cover), ink - paper);
+    let (darkness, steepness) = (cover - tone * half_tone, contrast * (1.0 - tone * (1.0 - 2.0 * cover)));
+    let (miss, by_phase) = (sample - paper - contrast * darkness, steepness * by_phase);
+
+    let low = transposed([by_phase, Vec4::ZERO, Vec4::ZERO, 1.0 - darkness]);
+    let high = transposed([-contrast * half_tone, darkness, steepness * by_blur, steepness * by_spread]);
+    let (a, b) = (a.gain(Lanes(low[0], high[0])), b.gain(Lanes(low[1], high[1])));
+    let (c, d) = (c.gain(Lanes(low[2], high[2])), d.gain(Lanes(low[3], high[3])));
+    let jitter = EDGE_JITTER * by_phase;
+    let variance = noise * noise + jitter * jitter + sums([a.1, b.1, c.1, d.1]).max(Vec4::ZERO);
+    let error = miss * miss / variance;
+    let tail = 1.0 + error * (1.0 / ERROR_FREEDOM);
+    let weight = ((1.0 + 1.0 / ERROR_FREEDOM) / tail).min(Vec4::ONE) / variance;
+    // The tail's power is one more than the degrees of freedom.
+    let cost = 0.5 * rough_ln(variance * tail * (tail * tail) * (tail * tail));
+
+    let each = transposed([miss, weight, error.min(Vec4::splat(MAX_ERROR)), cost]);
+    [
+        Innovation::new(a.0, each[0]),
+        Innovation::new(b.0, each[1]),
+        Innovation::new(c.0, each[2]),
+        Innovation::new(d.0, each[3]),
+    ]
+}
+
+impl Innovation {
+    #[inline(always)]
+    fn new(gain: Lanes, rest: Vec4) -> Self {
+        let [miss, weight, error, cost] = rest.to_array();
+        Self { gain, miss, weight, error, cost }
+    }
+
+    /// The modules by which the sample moves the bars.
+    #[inline(always)]
+    pub fn slip(&self) -> f32 {
+        self.gain.0[PHASE] * self.weight * self.miss
+    }
+}
+
+/// States one sample later: the phase gains the rate, and the rate the bend.
+#[inline(always)]
+fn moved(Lanes(low, high): Lanes) -> Lanes {
+    Lanes(low + low.yzww() * Vec4::new(1.0, 1.0, 0.0, 0.0), high)
+}
+
+/// The ink that four edges, so far `ahead`, put on a sample, and its derivatives by phase, blur and spread.
+#[inline(always)]
+fn four_edges(ahead: Vec4, darkens: Vec4, blur: f32, spread: f32) -> Vec4 {
+    let edge = BlurredEdge::at(darkens * spread - ahead, blur);
+    let slope = edge.slope();
+    sums([darkens * edge.level(), darkens * slope, darkens * edge.by_blur(), slope])
 }
 
 /// The covariance of states that vary on their own, by these standard deviations.
@@ -211,10 +278,12 @@ fn independent(deviations: [f32; STATES]) -> [Lanes; STATES] {
 }
 
 /// The natural logarithm to within 0.002, from a float's exponent and a cubic in its mantissa.
-fn rough_ln(value: f32) -> f32 {
-    let exponent = (value.to_bits() >> 23) as i32 - 127;
-    let fraction = f32::from_bits(value.to_bits() & 0x007f_ffff | 0x3f80_0000) - 1.0;
-    exponent as f32 * LN_2 + fraction * (0.986_18 + fraction * (-0.407_1 + fraction * 0.114_07))
+#[inline(always)]
+fn rough_ln(value: Vec4) -> Vec4 {
+    let bits: i32x4 = cast(value);
+    let exponent: Vec4 = cast(((bits >> 23_i32) - i32x4::splat(127)).round_float());
+    let fraction = cast::<_, Vec4>(bits & i32x4::splat(0x007f_ffff) | i32x4::splat(0x3f80_0000)) - 1.0;
+    exponent * LN_2 + fraction * (0.986_18 + fraction * (-0.407_1 + fraction * 0.114_07))
 }
 
 #[cfg(test)]
@@ -222,7 +291,7 @@ mod tests {
     #[test]
     fn the_rough_logarithm_is_within_two_thousandths() {
         for value in (0..2000).map(|step| 1e-5 * 1.01_f32.powi(step)) {
-            assert!((super::rough_ln(value) - value.ln()).abs() < 2e-3, "{value}");
+            assert!((super::rough_ln(glam::Vec4::splat(value)).x - value.ln()).abs() < 2e-3, "{value}");
         }
     }
 }

@@ -2,15 +2,13 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::{Vec4, Vec4Swizzles};
+use bytemuck::cast;
+use glam::{Mat4, Vec4, Vec4Swizzles};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lanes(pub Vec4, pub Vec4);
 
 impl Lanes {
-    const SIGNS: Vec4 = Vec4::new(1.0, -1.0, 1.0, -1.0);
-    pub const ALTERNATING: Self = Self(Self::SIGNS, Self::SIGNS);
-
     #[inline(always)]
     pub fn splat(value: f32) -> Self {
         Self(Vec4::splat(value), Vec4::splat(value))
@@ -18,7 +16,7 @@ impl Lanes {
 
     #[inline(always)]
     pub fn to_array(self) -> [f32; 8] {
-        bytemuck::cast([self.0, self.1])
+        cast([self.0, self.1])
     }
 
     /// `first`, then all but the last of these.
@@ -27,10 +25,29 @@ impl Lanes {
         Self(self.0.xxyz().with_x(first), self.1.xxyz().with_x(self.0.w))
     }
 
+    /// The sum, if the last four of `other` are 0.
     #[inline(always)]
-    pub fn sum(self) -> f32 {
-        (self.0 + self.1).element_sum()
+    pub fn plus_low(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1)
     }
+
+    /// The sum, if its first four are.
+    #[inline(always)]
+    pub fn plus_high(self, other: Self) -> Self {
+        Self(self.0, self.1 + other.1)
+    }
+}
+
+#[inline(always)]
+pub(super) fn transposed(rows: [Vec4; 4]) -> [Vec4; 4] {
+    cast(Mat4::transpose(&cast(rows)))
+}
+
+/// The sum of each of four vectors.
+#[inline(always)]
+pub(super) fn sums(vectors: [Vec4; 4]) -> Vec4 {
+    let [a, b, c, d] = transposed(vectors);
+    (a + b) + (c + d)
 }
 
 impl From<[f32; 8]> for Lanes {

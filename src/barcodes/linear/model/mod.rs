@@ -14,7 +14,7 @@ mod preset;
 
 use glam::FloatExt;
 
-use self::beam::{BEAM_DEPTH, Beam, Outcome, Start};
+use self::beam::{BEAM_DEPTH, Beam, Explanation, Start};
 use self::camera::Camera;
 use self::curve::Curve;
 pub(super) use self::graph::Arc;
@@ -66,7 +66,7 @@ pub(super) struct Seed {
 /// The readings that explain a span.
 pub(super) struct Fit {
     lattice: Lattice,
-    outcome: Outcome,
+    best: Explanation,
     doubts: Doubts,
     /// Where on the profile they begin and end.
     pub from: f32,
@@ -128,24 +128,28 @@ impl Fit {
             Start { label, arc, camera: Camera::new(prior, LEAD_SAMPLES, length, modules, scale_error) }
         });
         let mut beam = Beam::new(arcs, starts);
-        let outcome = beam.run(&samples, LEAD_SAMPLES + length, prior, preset.beam_width())?;
-        let length_error = ((outcome.end - LEAD_SAMPLES) / length - 1.0).abs() / LENGTH_TOLERANCE;
-        (length_error < 1.0 && outcome.saving > MIN_SAVING).then_some(())?;
+        let best = beam.run(&samples, LEAD_SAMPLES + length, prior, preset.beam_width())?;
+        let length_error = ((best.end - LEAD_SAMPLES) / length - 1.0).abs() / LENGTH_TOLERANCE;
+        (length_error < 1.0 && best.saving > MIN_SAVING).then_some(())?;
         let doubts = Doubts::of(&[
             (Doubt::Modelled, 1.0),
-            (Doubt::Misfit, FULL_SAVING - outcome.saving),
-            (Doubt::MeanError, outcome.error),
-            (Doubt::WorstError, outcome.worst_error / 4.0),
-            (Doubt::Outlier, (outcome.worst_error / (outcome.error + 0.1)).ln() - 0.7),
-            (Doubt::WorstMiss, 3.0 * outcome.worst_miss),
-            (Doubt::Blur, outcome.blur),
-            (Doubt::HeavyBlur, outcome.blur - 1.0),
+            (Doubt::Misfit, FULL_SAVING - best.saving),
+            (Doubt::MeanError, best.error),
+            (Doubt::WorstError, best.worst_error / 4.0),
+            (Doubt::Outlier, (best.worst_error / (best.error + 0.1)).ln() - 0.7),
+            (Doubt::WorstMiss, 3.0 * best.worst_miss),
+            (Doubt::Slip, 10.0 * best.worst_slip),
+            (Doubt::Contrast, 2.0 * best.worst_contrast),
+            (Doubt::Taper, 4.0 * best.last_module.ln().abs()),
+            (Doubt::Spread, 4.0 * best.spread.abs()),
+            (Doubt::Blur, best.blur),
+            (Doubt::HeavyBlur, best.blur - 1.0),
             (Doubt::LengthError, length_error.sqrt()),
             (Doubt::Unrolled, f32::from(curve != Curve::FLAT)),
             (Doubt::Drift, prior.drift / 3.0 + prior.slip),
             (Doubt::Inverted, -span.polarity),
         ]);
-        Some(Self { lattice: beam.lattice, outcome, doubts, from: span.from.at, to: position(outcome.end) })
+        Some(Self { lattice: beam.lattice, best, doubts, from: span.from.at, to: position(best.end) })
     }
 
     /// The best reading that passes its checks, and the doubts about it. `decode` takes a seed's label and
@@ -154,7 +158,7 @@ impl Fit {
         &self,
         decode: impl Fn(usize, &[f32]) -> Option<(K, f32, T)>,
     ) -> Option<(T, Doubts)> {
-        let mut readings = self.lattice.readings(self.outcome.path, BEAM_DEPTH).enumerate();
+        let mut readings = self.lattice.readings(self.best.path, BEAM_DEPTH).enumerate();
         let mut first_few = readings.by_ref().take(MAX_READINGS / 2);
         let (rank, excess, (said, check_bits, chosen)) = first_few
             .find_map(|(rank, reading)| Some((rank, reading.excess, decode(reading.seed, &reading.runs)?)))?;
@@ -162,7 +166,7 @@ impl Fit {
         (rank == 0 || check_bits >= STRONG_CHECK_BITS).then_some(())?;
 
         let nearness =
-            |other: f32| 1.0 - (other - excess) / self.outcome.error.max(MIN_ERROR) / (1.5 * BEAM_DEPTH);
+            |other: f32| 1.0 - (other - excess) / self.best.error.max(MIN_ERROR) / (1.5 * BEAM_DEPTH);
         let mut doubts = self.doubts;
         if rank > 0 {
             doubts.raise(&[

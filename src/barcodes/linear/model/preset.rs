@@ -34,9 +34,9 @@ impl Preset {
 
     pub(super) fn beam_width(self) -> usize {
         match self {
-            Self::Soft => 32,
-            Self::Uneven | Self::Creased | Self::TurnedAway => 64,
-            Self::Blurred | Self::Merged => 96,
+            Self::Soft => 24,
+            Self::Uneven | Self::Creased | Self::TurnedAway => 48,
+            Self::Blurred | Self::Merged => 72,
         }
     }
 

@@ -21,6 +21,8 @@ use crate::barcodes::{Format, Options, Payload};
 
 /// The standards let a wide element be 2 to 3 times a narrow one.
 const WIDE_RATIOS: [f32; 3] = [2.0, 2.5, 3.0];
+/// The quiet zone that most standards ask for.
+pub(super) const QUIET_MODULES: usize = 10;
 /// Paper beside a symbol whose ends cannot be mistaken: a 3-module margin, less what blur takes of it.
 const SHORT_QUIET_MODULES: f32 = 2.0;
 /// Ends that also occur inside symbols need a margin that outdoes any space.
