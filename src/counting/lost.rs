@@ -8,25 +8,25 @@ use crate::sort::Sort;
 use crate::tracking::similarity;
 
 /// This many of the present map's newest objects are looked for on the lost maps,
-const MAX_WITNESSES: usize = 32;
+const MAX_LANDMARKS: usize = 32;
 /// in at most this many places.
 const MAX_GUESSES: usize = 64;
 
 /// An object on the present map, and those on lost maps that say the same.
-struct Witness<'a, T> {
+struct Landmark<'a, T> {
     object: &'a Object<T>,
     alike: Vec<&'a Object<T>>,
 }
 
 /// One way to lay a lost map over the present one.
-struct Fit<'a, T> {
+struct Registration<'a, T> {
     pairs: Vec<Pair<'a, T>>,
     motion: Affine2,
-    /// How many witnesses lie where the lost map has other codes.
+    /// How many landmarks lie where the lost map has other codes.
     contradicted: usize,
 }
 
-impl<T> Fit<'_, T> {
+impl<T> Registration<'_, T> {
     fn map(&self) -> u32 {
         self.pairs[0].0.map
     }
@@ -36,7 +36,7 @@ impl<T> Fit<'_, T> {
         self.pairs.len().saturating_sub(self.contradicted)
     }
 
-    /// Whether it has the same products agree as `best` has, in other places. A row of one product above a row
+    /// Whether it matches the same products as `best` does, but in other places. A row of one product above a row
     /// of another fits anywhere along its length, and a longer overlap is no likelier than a shorter one.
     fn rivals(&self, best: &Self) -> bool {
         let is_matched =
@@ -48,7 +48,7 @@ impl<T> Fit<'_, T> {
     }
 }
 
-/// The lost map that fits the most witnesses, in only one way, and the motion that lays it over the `present` one.
+/// The lost map that fits the most landmarks, in only one way, and the motion that lays it over the `present` one.
 pub(super) fn find_lost_map<T>(
     objects: &[Object<T>],
     present: u32,
@@ -56,20 +56,20 @@ pub(super) fn find_lost_map<T>(
 ) -> Option<(u32, Affine2)> {
     let is_lost =
         |o: &&Object<T>| o.map != present && !answers.contains(&Answer { map: o.map, is_same_shelf: false });
-    let newest = objects.iter().rev().filter(|object| object.map == present).take(MAX_WITNESSES);
+    let newest = objects.iter().rev().filter(|object| object.map == present).take(MAX_LANDMARKS);
     let alike = |object: &Object<T>| {
         objects.iter().filter(is_lost).filter(|o| o.label.agrees_with(object.label)).collect()
     };
-    let mut witnesses: Vec<_> = newest.map(|object| Witness { object, alike: alike(object) }).collect();
-    witnesses.order_by_key(|witness| witness.alike.len());
+    let mut landmarks: Vec<_> = newest.map(|object| Landmark { object, alike: alike(object) }).collect();
+    landmarks.order_by_key(|landmark| landmark.alike.len());
 
-    let guesses = witnesses.iter().flat_map(|w| w.alike.iter().map(|&lost| (lost, w.object)));
+    let guesses = landmarks.iter().flat_map(|l| l.alike.iter().map(|&lost| (lost, l.object)));
     let fit = |guess| {
-        let pairs = support(guess, &witnesses)?;
+        let pairs = support(guess, &landmarks)?;
         let (map, motion) = (pairs[0].0.map, alignment(&pairs)?);
         let contradicted =
-            witnesses.iter().filter(|w| is_contradicted(w.object, map, motion, objects)).count();
-        Some(Fit { pairs, motion, contradicted })
+            landmarks.iter().filter(|l| is_contradicted(l.object, map, motion, objects)).count();
+        Some(Registration { pairs, motion, contradicted })
     };
     let fits: Vec<_> = guesses.take(MAX_GUESSES).filter_map(fit).filter(|fit| fit.score() > 0).collect();
     let best = fits.iter().max_by_key(|fit| fit.score())?;
@@ -81,13 +81,13 @@ type Pair<'a, T> = (&'a Object<T>, &'a Object<T>);
 
 /// The pairs that follow from `guess`. Identical products fit anywhere along their row, so two different
 /// codes must be among them.
-fn support<'a, T>(guess: Pair<'a, T>, witnesses: &[Witness<'a, T>]) -> Option<Vec<Pair<'a, T>>> {
+fn support<'a, T>(guess: Pair<'a, T>, landmarks: &[Landmark<'a, T>]) -> Option<Vec<Pair<'a, T>>> {
     let motion = alignment(&[guess])?;
-    let pair = |Witness { object, alike }: &Witness<'a, T>| {
+    let pair = |Landmark { object, alike }: &Landmark<'a, T>| {
         let lost = alike.iter().find(|lost| lost.map == guess.0.map && lost.lies_on(object, motion))?;
         Some((*lost, *object))
     };
-    let pairs: Vec<_> = witnesses.iter().filter_map(pair).collect();
+    let pairs: Vec<_> = landmarks.iter().filter_map(pair).collect();
     pairs.iter().any(|(_, object)| !object.label.agrees_with(pairs[0].1.label)).then_some(pairs)
 }
 

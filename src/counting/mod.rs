@@ -22,6 +22,9 @@ const MAX_OBJECTS: usize = 20_000;
 const MAX_DRIFT: f32 = 0.04;
 /// Motion that was measured in this many frames running is not missing for want of texture: the camera has jumped.
 const RELIABLE_FRAMES: u32 = 5;
+/// Among identical products, steps that differ by one product look alike. The measured step is trusted only if each
+/// such alternative would need a change of speed this many times as large as its own.
+const MIN_ALIAS_RATIO: f32 = 2.0;
 /// The first word of a saved counter.
 const SAVED_VERSION: u32 = 1;
 
@@ -76,11 +79,26 @@ pub struct UniqueCounter<T> {
     measured_frames: u32,
     /// Whether the map has yet to be moved into this frame, by the codes in sight.
     is_adrift: bool,
+    /// When this frame was taken.
+    seconds: f64,
+    /// The camera's speed into this frame, or zero if that is unknown.
+    pan_px_per_second: Vec2,
+    /// The tracks of the latest frame that had any.
+    last_in_sight: Vec<u32>,
 }
 
 impl<T> Default for UniqueCounter<T> {
     fn default() -> Self {
-        Self { objects: Vec::new(), map: 0, answers: Vec::new(), measured_frames: 0, is_adrift: false }
+        Self {
+            objects: Vec::new(),
+            map: 0,
+            answers: Vec::new(),
+            measured_frames: 0,
+            is_adrift: false,
+            seconds: 0.0,
+            pan_px_per_second: Vec2::ZERO,
+            last_in_sight: Vec::new(),
+        }
     }
 }
 
@@ -99,11 +117,17 @@ impl<T: Countable> UniqueCounter<T> {
         Some(Self { objects, map, ..Self::default() })
     }
 
-    /// Moves the objects by the camera's motion into a new frame, if that is known.
-    pub fn follow(&mut self, camera: Option<Affine2>) {
-        if self.is_adrift || (camera.is_none() && self.measured_frames >= RELIABLE_FRAMES) {
+    /// Moves the objects by the camera's motion into the frame taken at `seconds`, if that motion is known.
+    pub fn follow(&mut self, camera: Option<Affine2>, seconds: f64) {
+        let elapsed = (seconds - std::mem::replace(&mut self.seconds, seconds)).abs() as f32;
+        let expected = self.pan_px_per_second * elapsed;
+        let is_aliased = camera.is_some_and(|camera| self.may_be_aliased(camera.translation - expected));
+        let camera = camera.filter(|_| !is_aliased);
+        if is_aliased || self.is_adrift || (camera.is_none() && self.measured_frames >= RELIABLE_FRAMES) {
             self.lose_place();
         }
+        let pan = camera.unwrap_or_default().translation / elapsed;
+        self.pan_px_per_second = if pan.is_finite() { pan } else { Vec2::ZERO };
         self.is_adrift = camera.is_none();
         self.measured_frames = camera.map_or(0, |_| self.measured_frames.saturating_add(1));
         self.move_by(camera.unwrap_or_default());
@@ -120,13 +144,16 @@ impl<T: Countable> UniqueCounter<T> {
             self.lose_place();
         }
         self.correct_drift(tracker);
-        if self.place_strangers(tracker) {
+        if self.place_new_tracks(tracker) {
             while let Some((map, motion)) = find_lost_map(&self.objects, self.map, &self.answers) {
                 self.join(map, motion, &mut tally);
             }
             self.judge_uncounted(&mut tally);
         }
         tracker.visible().for_each(|track| self.take_add_on(track, &mut tally));
+        if tracker.visible().next().is_some() {
+            self.last_in_sight = tracker.visible().map(Track::id).collect();
+        }
         self.objects.drain(..self.objects.len().saturating_sub(MAX_OBJECTS));
         tally
     }
@@ -152,6 +179,21 @@ impl<T: Countable> UniqueCounter<T> {
         self.objects.retain(|object| object.map == self.map || object.standing != Standing::Repeated);
     }
 
+    /// Whether the camera may have moved by one identical product more or less than was measured, as it can in a
+    /// jerk. `deviation` is the measured step less the one that a steady pan would have made.
+    fn may_be_aliased(&self, deviation: Vec2) -> bool {
+        let on_map = || self.objects.iter().filter(|object| object.map == self.map);
+        let mut in_sight = on_map().filter(|o| o.track_id.is_some_and(|id| self.last_in_sight.contains(&id)));
+        in_sight.any(|object| {
+            let twins = on_map().filter(|o| !std::ptr::eq(*o, object) && o.label.agrees_with(object.label));
+            let mut pitches = twins.map(|twin| twin.place.center - object.place.center);
+            pitches.any(|pitch| {
+                deviation.distance(pitch).min(deviation.distance(-pitch))
+                    < MIN_ALIAS_RATIO * deviation.length()
+            })
+        })
+    }
+
     fn move_by(&mut self, motion: Affine2) {
         self.objects.iter_mut().for_each(|object| object.place = object.place.moved(motion));
     }
@@ -162,7 +204,8 @@ impl<T: Countable> UniqueCounter<T> {
         self.map = self.map.wrapping_add(1);
     }
 
-    /// Against a blank wall the codes themselves show the motion, if none has gone far enough to be its neighbour.
+    /// Against a blank wall, only the codes show the camera's motion. If one has moved far enough to be taken for its
+    /// neighbour, the place is lost.
     fn follow_codes(&mut self, tracker: &Tracker<T>) {
         let anchors = tracker
             .visible()
@@ -229,29 +272,29 @@ impl<T: Countable> UniqueCounter<T> {
     }
 
     /// Gives each track that was just read an object on the present map, and says whether any had to be added.
-    /// One that is only followed may have slipped onto its neighbour in a jerk, since blurred barcodes look alike.
-    fn place_strangers(&mut self, tracker: &Tracker<T>) -> bool {
-        let strangers: Vec<_> = tracker
+    /// A track that was only followed gets none: it may have slipped onto its neighbour in a jerk.
+    fn place_new_tracks(&mut self, tracker: &Tracker<T>) -> bool {
+        let arrivals: Vec<_> = tracker
             .just_read()
             .filter(|track| self.index_of(track).is_none())
-            .map(|t| self.meet(t))
+            .map(|t| self.object_of(t))
             .collect();
-        let known = pair_up(strangers.len(), self.objects.len(), |stranger, index| {
+        let known = pair_up(arrivals.len(), self.objects.len(), |arrival, index| {
             let object = Some(&self.objects[index]).filter(|object| object.map == self.map)?;
-            let distance = strangers[stranger].distance_to(object)?;
+            let distance = arrivals[arrival].distance_to(object)?;
             (distance < SAME_BARS || !is_in_sight(object, tracker)).then_some(distance)
         });
         let before = self.objects.len();
-        for (stranger, known) in strangers.into_iter().zip(known) {
+        for (arrival, known) in arrivals.into_iter().zip(known) {
             match known.map(|index| &mut self.objects[index]) {
-                Some(object) => (object.place, object.track_id) = (stranger.place, stranger.track_id),
-                None => self.objects.push(stranger),
+                Some(object) => (object.place, object.track_id) = (arrival.place, arrival.track_id),
+                None => self.objects.push(arrival),
             }
         }
         self.objects.len() > before
     }
 
-    fn meet(&self, track: &Track<T>) -> Object<T> {
+    fn object_of(&self, track: &Track<T>) -> Object<T> {
         Object {
             label: track.observation().label(),
             place: place_of(track),
@@ -262,8 +305,8 @@ impl<T: Countable> UniqueCounter<T> {
         }
     }
 
-    /// Lays a lost `map` over the present one. Of an object that is on both, one record stays: the older, unless
-    /// only the newer is counted, or only the older can be taken back.
+    /// Lays a lost `map` over the present one. An object that is on both keeps its older record. The newer stays
+    /// instead if only it is counted, or if it comes from a saved counter and so has no observation to withdraw.
     fn join(&mut self, map: u32, motion: Affine2, tally: &mut Tally<T>) {
         let mut found: Vec<_> = self.objects.extract_if(.., |object| object.map == map).collect();
         found

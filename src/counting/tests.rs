@@ -60,7 +60,7 @@ impl StockTake {
         let now = frame_at(self.seconds);
         self.tracker.advance(now, None);
         self.tracker.observe(now, codes.collect(), &mut self.last_id);
-        self.counter.follow(self.view.replace(view).map(|before| view * before.inverse()));
+        self.counter.follow(self.view.replace(view).map(|before| view * before.inverse()), self.seconds);
         let Tally { counted, uncounted, unsure, settled } = self.counter.count(&self.tracker);
         for (list, joining, leaving) in
             [(&mut self.tally, counted, uncounted), (&mut self.unsure, unsure, settled)]
@@ -196,6 +196,29 @@ fn a_jump_that_was_taken_for_standing_still_counts_nothing_twice() {
     take.view = take.view.map(|view| view * Affine2::from_translation(Vec2::X * 4.0 * PITCH));
     take.pan(3, 0, 1.0);
     assert_eq!(take.products(), shelf);
+}
+
+/// Optical flow takes a step of 0.6 products forwards for one of 0.4 backwards.
+#[test]
+fn a_jerk_that_was_measured_one_product_short_leaves_the_count_unsure_and_not_wrong() {
+    let mut take = StockTake::of(&[1; 9]);
+    take.pan(0, 3, 1.0);
+    take.view = take.view.map(|view| view * Affine2::from_translation(Vec2::NEG_X * PITCH));
+    for step in 36..=80 {
+        take.look(0.1 * step as f32, 1.0);
+    }
+    let (counted, unsure) = take.totals();
+    assert!((counted..=counted + unsure).contains(&9), "{counted} and {unsure} unsure");
+}
+
+#[test]
+fn a_steady_pan_with_dropped_frames_is_no_jerk() {
+    let mut take = StockTake::of(&[1; 9]);
+    for frame in (0..=80).filter(|frame| frame % 6 < 2) {
+        take.seconds = 0.3 * f64::from(frame);
+        take.look(0.1 * frame as f32, 1.0);
+    }
+    assert_eq!(take.totals(), (9, 0));
 }
 
 #[test]

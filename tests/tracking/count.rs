@@ -1,6 +1,7 @@
 use std::f32::consts::{PI, TAU};
 
 use shaderlens::glam::{Affine2, Vec2};
+use shaderlens::gpu::{Layout, Picture};
 use shaderlens::{Lens, Options, block_on};
 
 use crate::common::gpu;
@@ -56,12 +57,15 @@ const JERKY: Hand = Hand {
     exposure: 0.3,
 };
 
-/// Films a shelf of 60 products. From the frame `reload` a new lens goes on from the old one's map, and at the
-/// frame `cut` the video breaks off.
-fn count(seed: u32, hand: &Hand, reload: u32, cut: u32) -> Outcome {
-    let (shelf, truth) = stage("shelf", seed).remove(0);
+/// The same in bright light. No frame is blurred, so optical flow never loses its place, but it can misjudge it.
+const JERKY_AND_SHARP: Hand = Hand { exposure: SMOOTH.exposure, ..JERKY };
+
+/// Films 60 products, on a `kind` of shelf from `stages.py`. From the frame `reload` a new lens goes on from the old
+/// one's map, and at the frame `cut` the video breaks off. The lens has no GPU, as in a browser by default.
+fn count(kind: &str, seed: u32, hand: &Hand, reload: u32, cut: u32) -> Outcome {
+    let (shelf, truth) = stage(kind, seed).remove(0);
     let options = Options { barcodes: Some(Default::default()), count: true, ..Default::default() };
-    let mut lens = Lens::with_gpu(gpu(), options.clone());
+    let mut lens = Lens::without_gpu(options.clone()).unwrap();
     let wobble = |frame: f32, rate: f32| (frame * rate + seed as f32 * rate * 97.0).sin();
     let view = |frame: f32| {
         let x =
@@ -76,12 +80,15 @@ fn count(seed: u32, hand: &Hand, reload: u32, cut: u32) -> Outcome {
     for frame in (0..FRAMES).filter(|frame| !(cut..cut + CUT_FRAMES).contains(frame)) {
         if frame == reload {
             let count_map = lens.count_map();
-            lens = Lens::with_gpu(gpu(), options.clone());
+            lens = Lens::without_gpu(options.clone()).unwrap();
             lens.resume_count(&count_map).unwrap();
         }
         let at = frame as f32;
         let image = shoot(&shelf, view(at), view(at + hand.exposure), 0.85 + 0.15 * wobble(at, 0.2));
-        let found = block_on(lens.track(&image, f64::from(frame) * FRAME_SECONDS)).unwrap();
+        let pixels = block_on(gpu().read(&image)).unwrap();
+        let levels: Vec<u8> = pixels.texels::<[u8; 4]>().iter().map(|rgba| rgba[0]).collect();
+        let picture = Picture::new(SIZE.x, SIZE.y, Layout::Gray, &levels).unwrap();
+        let found = block_on(lens.track(&picture, f64::from(frame) * FRAME_SECONDS)).unwrap();
         let changes = [
             (&mut end.counted, found.counted, found.uncounted),
             (&mut end.unsure, found.unsure, found.settled),
@@ -106,33 +113,41 @@ fn count(seed: u32, hand: &Hand, reload: u32, cut: u32) -> Outcome {
 
 #[test]
 fn a_shelf_panned_there_and_back_is_counted_once_despite_a_reload_and_a_cut() {
-    assert!(count(1, &SMOOTH, 60, 170).is_exact());
+    assert!(count("shelf", 1, &SMOOTH, 60, 170).is_exact());
 }
 
-/// The share of shelves that `is_exact` holds for. `SEEDS="$(seq 601 620)"` picks others.
-fn share_of_shelves(is_exact: impl Fn(u32) -> bool) -> f32 {
+/// The share of seeds whose count is exact. Every count must be honest. `SEEDS="$(seq 601 620)"` picks others.
+fn sweep(count: impl Fn(u32) -> Outcome) -> f32 {
     let chosen = |text: String| text.split_whitespace().map(|seed| seed.parse().unwrap()).collect();
     let seeds: Vec<u32> = std::env::var("SEEDS").map_or_else(|_| (501..=520).collect(), chosen);
-    seeds.iter().filter(|&&seed| is_exact(seed)).count() as f32 / seeds.len() as f32
+    let outcomes: Vec<_> = seeds.iter().map(|&seed| (seed, count(seed))).collect();
+    let wrong: Vec<_> = outcomes.iter().filter(|(_, end)| !end.is_honest()).map(|(seed, _)| seed).collect();
+    assert!(wrong.is_empty(), "a wrong number was given as sure on the seeds {wrong:?}");
+    outcomes.iter().filter(|(_, end)| end.is_exact()).count() as f32 / seeds.len() as f32
 }
 
 #[test]
 #[ignore = "a seed sweep, too long for CI"]
 fn the_count_is_exact_on_19_of_20_shelves() {
-    assert!(share_of_shelves(|seed| count(seed, &SMOOTH, FRAMES, FRAMES).is_exact()) >= 0.95);
+    assert!(sweep(|seed| count("shelf", seed, &SMOOTH, FRAMES, FRAMES)) >= 0.95);
 }
 
-/// A cut among identical products cannot be recovered from.
+/// A cut among identical products leaves some unsure.
 #[test]
 #[ignore = "a seed sweep, too long for CI"]
 fn it_is_mostly_exact_with_a_reload_and_a_cut_anywhere() {
-    let is_exact =
-        |seed| count(seed, &SMOOTH, seed * 37 % FRAMES, seed * 53 % (FRAMES - CUT_FRAMES)).is_exact();
-    assert!(share_of_shelves(is_exact) >= 0.8);
+    let (reload, cut) = (|seed| seed * 37 % FRAMES, |seed| seed * 53 % (FRAMES - CUT_FRAMES));
+    assert!(sweep(|seed| count("shelf", seed, &SMOOTH, reload(seed), cut(seed))) >= 0.8);
 }
 
 #[test]
 #[ignore = "a seed sweep, too long for CI"]
-fn a_jerky_hand_is_honest_on_19_of_20_shelves() {
-    assert!(share_of_shelves(|seed| count(seed, &JERKY, FRAMES, FRAMES).is_honest()) >= 0.95);
+fn a_jerky_hand_is_honest_on_mixed_shelves() {
+    sweep(|seed| count("shelf", seed, &JERKY, FRAMES, FRAMES));
+}
+
+#[test]
+#[ignore = "a seed sweep, too long for CI"]
+fn a_jerky_hand_is_honest_on_a_wall_of_one_product() {
+    sweep(|seed| count("wall", seed, &JERKY_AND_SHARP, FRAMES, FRAMES));
 }

@@ -1,4 +1,4 @@
-"""Draws what the tracking tests film: `shelf OUT SEED`, or `props OUT`."""
+"""Draws what the tracking tests film: `shelf OUT SEED`, `wall OUT SEED`, or `props OUT`."""
 
 import sys
 from pathlib import Path
@@ -19,14 +19,17 @@ from scenes import (
 COLUMNS, ROWS, PITCH = 20, 3, (330, 210)
 
 
-def shelf(seed: int) -> list[Scene]:
-    """60 products, 20 of them identical: a block of identical cartons, and more among the others."""
+def shelf(seed: int, is_one_product: bool) -> list[Scene]:
+    """60 products, all or 20 of them identical: a block of cartons, and more among the others."""
     rng = np.random.default_rng(seed)
     picture = clutter(rng, (COLUMNS * PITCH[0] + 1000, 1000))
     carton = clutter(rng, PITCH)
     first = int(rng.integers(0, COLUMNS - 4)) * ROWS
     others = [i for i in range(COLUMNS * ROWS) if not first <= i < first + 4 * ROWS]
-    identical = {*range(first, first + 4 * ROWS), *rng.choice(others, 8, replace=False)}
+    identical = {
+        *range(first, first + 4 * ROWS),
+        *(others if is_one_product else rng.choice(others, 8, replace=False)),
+    }
     common, texts = random_text(rng, "ean_13"), []
     for index in range(COLUMNS * ROWS):
         corner = np.array([index // ROWS, index % ROWS]) * PITCH + [500, 185]
@@ -58,4 +61,5 @@ def props() -> list[Scene]:
     return scenes
 
 
-write_set(Path(sys.argv[2]), shelf(int(sys.argv[3])) if sys.argv[1] == "shelf" else props(), "bmp")
+kind = sys.argv[1]
+write_set(Path(sys.argv[2]), props() if kind == "props" else shelf(int(sys.argv[3]), kind == "wall"), "bmp")

@@ -37,7 +37,7 @@ proptest! {
                 in_view.insert(code.track_id, code.product);
             }
             prop_assert!(tracker.visible().all(|t| in_view.get(&t.id()) == Some(&t.observation().product)));
-            counter.follow((elapsed > 0.0).then(Default::default));
+            counter.follow((elapsed > 0.0).then(Default::default), seconds);
             let tally = counter.count(&tracker);
             total = (total + tally.counted.len()).strict_sub(tally.uncounted.len());
             prop_assert_eq!(counter.save().len(), 1 + 8 * total);

@@ -4,13 +4,14 @@ use super::{Barcodes, Scene};
 use crate::barcodes::Barcode;
 use crate::counting::{Countable, Label, Tally, UniqueCounter};
 use crate::gpu::lock;
-use crate::lens::{Detection, Error, Lens, Options};
+use crate::lens::video::Step;
+use crate::lens::{Detection, Error, Lens};
 
 impl Barcodes {
-    pub(super) fn count(&self, found: &mut Detection, scene: &Scene, options: &Options) {
+    pub(super) fn count(&self, found: &mut Detection, scene: &Scene, step: &Step) {
         let mut counter = lock(&self.counter);
-        counter.follow(scene.camera);
-        if options.count {
+        counter.follow(scene.camera, step.seconds);
+        if step.options.count {
             Tally {
                 counted: found.counted,
                 uncounted: found.uncounted,
