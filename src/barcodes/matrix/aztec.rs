@@ -159,7 +159,6 @@ impl Mode {
         places
     }
 
-    /// Not rxing's decoder, which hides how many errors it corrected and refuses unknown character sets.
     fn decode(&self, modules: &Grid) -> Option<Payload> {
         if !self.is_compact && modules.agreement(self.reference_marks()) < MIN_REFERENCE_FIT {
             return None;

@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 
 use glam::{Affine2, Vec2};
 
-use super::lattice::{Marks, Shape, Texture, spectrum};
+use super::lattice::{Shape, Texture};
 use super::raster::Raster;
 use super::survey::Survey;
 use super::symbol::{Findings, Proposal};
 use super::targets::{self, Surroundings, Target, ThresholdMode};
-use super::{aztec, data_matrix, maxicode, pattern, pdf417, qr};
+use super::{aztec, data_matrix, marks, maxicode, pattern, pdf417, qr};
 use crate::barcodes::format::Format;
 use crate::barcodes::options::Options;
 use crate::geometry::{Homography, Quad};
@@ -22,15 +22,19 @@ const TINY_SIDE_PX: f32 = 24.0;
 const FINE_MODULES_PER_GAP: f32 = 3.0;
 /// A surveyed patch whose edges agree this well is a code of some kind. Print stays under 0.65.
 const SURE_LOCK: f32 = 0.68;
+/// Over this, neither blur nor glare hides its modules.
+const CRISP_LOCK: f32 = 0.8;
+/// A broken Data Matrix border is looked for in surveys of up to this side. The work grows with its square.
+const MOST_CENTRAL_MODULES: i32 = 80;
 
 /// How much a search does without a sign of a code.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Effort {
     /// One look for targets, and one at the centre.
     Quick,
-    /// Sharpened as well, and faint grids are followed.
+    /// Faint grids are followed as well.
     Normal,
-    /// At up to nine places.
+    /// Sharpened as well, and at up to nine places.
     Thorough,
 }
 
@@ -66,11 +70,17 @@ impl Detector<'_> {
             Some(texture) if findings.has_budget() => self.read_centre(texture, &mut targets, &mut findings),
             _ => {}
         }
-        if self.effort > Effort::Quick || !findings.proposals.is_empty() {
-            self.spot_targets(ThresholdMode::Sharpened, &mut targets, &mut findings);
-        }
-        if self.effort == Effort::Thorough && !findings.proposals.is_empty() {
-            self.spot_targets(ThresholdMode::Narrow, &mut targets, &mut findings);
+        // Other thresholds find the rest of a code's targets far more often than its first, and add nothing to the
+        // search among crisp modules.
+        if findings.lock < CRISP_LOCK {
+            let (is_thorough, is_proposed) =
+                (self.effort == Effort::Thorough, !findings.proposals.is_empty());
+            if is_thorough || is_proposed || !targets.is_empty() {
+                self.spot_targets(ThresholdMode::Sharpened, &mut targets, &mut findings);
+            }
+            if is_thorough && !findings.proposals.is_empty() {
+                self.spot_targets(ThresholdMode::Narrow, &mut targets, &mut findings);
+            }
         }
         for (centre, side_px) in self.other_places(central.as_ref(), &findings) {
             if findings.has_budget()
@@ -84,22 +94,11 @@ impl Detector<'_> {
         findings
     }
 
-    /// Reads a code that is peened, etched or sprayed on a part, by redrawing it in plain squares. The focus
-    /// must be about as large as the code.
+    /// Reads a code that is peened, etched or sprayed on a part, by redrawing it in plain squares.
     pub fn run_on_marks(&self, mut findings: Findings) -> Findings {
-        let grids = spectrum::grids(self.picture, &self.focus).into_iter();
-        for marks in grids.filter_map(|grid| Marks::follow(self.picture, &self.focus, grid)) {
-            for drawing in marks.drawings() {
-                let detector = Detector { picture: &drawing.picture, ..*self };
-                findings.within(
-                    |at| marks.pixel(&drawing, at),
-                    |findings| detector.read_drawing(marks.seed(), findings),
-                );
-                if findings.covers(self.focus.center()) {
-                    return findings;
-                }
-            }
-        }
+        marks::read(self.picture, &self.focus, &mut findings, |picture, seed, findings| {
+            Detector { picture, ..*self }.read_drawing(seed, findings);
+        });
         findings
     }
 
@@ -137,7 +136,9 @@ impl Detector<'_> {
         findings.is_dotted = texture.is_dotted && !texture.is_barred();
         self.read_texture(texture, true, targets, findings);
         let [a, b, _, d] = self.focus.0;
-        for variant in texture.variants([b - a, d - a].map(|side| side.normalize().perp())) {
+        let variants = texture.variants([b - a, d - a].map(|side| side.normalize().perp()));
+        // Blur can make a grid look like bars, but spread ink cannot.
+        for variant in variants.into_iter().take(if texture.is_barred() { 1 } else { usize::MAX }) {
             if self.takes_faint_grids() && !self.is_done(findings) && !findings.explains(texture.centre) {
                 self.read_lattice(&variant, targets, findings);
             }
@@ -261,6 +262,9 @@ impl Detector<'_> {
                 return;
             }
             let is_data = !pattern::modules_repeat(&survey.locked_modules());
+            if is_data {
+                findings.lock = findings.lock.max(survey.lattice.lock());
+            }
             if is_data && findings.has_budget() {
                 self.read_targets(targets::among_modules(self.picture, &survey, targets), targets, findings);
             }
@@ -270,6 +274,14 @@ impl Detector<'_> {
             findings.spend(survey.modules.size.element_product());
             if !is_data || survey.lattice.lock() <= SURE_LOCK {
                 return;
+            }
+            if self.options.wants(Format::DataMatrix)
+                && survey.modules.size.max_element() < MOST_CENTRAL_MODULES
+            {
+                data_matrix::read_central(&survey, findings);
+                if findings.covers(texture.centre) {
+                    return;
+                }
             }
             if !is_explained {
                 let may_be_pdf417 = texture.is_barred() && self.wants_stacked();

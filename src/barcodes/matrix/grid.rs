@@ -1,7 +1,6 @@
 //! One number per module.
 
-use glam::{IVec2, Vec2, ivec2};
-use rxing::common::BitMatrix;
+use glam::{IVec2, Vec2, Vec4, ivec2};
 
 use super::correction::Word;
 
@@ -33,6 +32,21 @@ impl Grid {
         Self { size, values }
     }
 
+    pub fn zeros(size: IVec2) -> Self {
+        Self { size, values: vec![0.0; size.element_product() as usize] }
+    }
+
+    pub fn mean(&self) -> f32 {
+        let (fours, rest) = self.values.as_chunks();
+        let sum = fours.iter().map(|&four| Vec4::from(four)).sum::<Vec4>().element_sum();
+        (sum + rest.iter().sum::<f32>()) / self.values.len() as f32
+    }
+
+    /// Each value less the mean of those within `radius`.
+    pub fn less_mean(&self, radius: usize) -> Self {
+        self.zip(&self.box_mean(radius), |value, mean| value - mean)
+    }
+
     /// Beyond the border, the border continues.
     #[inline]
     pub fn at(&self, at: IVec2) -> f32 {
@@ -60,7 +74,7 @@ impl Grid {
 
     /// The length of the gradient at each place. The top and bottom rows get none.
     pub fn gradient(&self) -> Self {
-        let (width, mut result) = (self.size.x as usize, self.map(|_| 0.0));
+        let (width, mut result) = (self.size.x as usize, Self::zeros(self.size));
         let columns = self.values.iter().zip(&self.values[2 * width..]);
         let neighbours = self.values[width - 1..].windows(3).zip(columns);
         for (length, (row, (above, below))) in result.values[width..].iter_mut().zip(neighbours) {
@@ -120,23 +134,5 @@ impl Grid {
                 (agreed + if is_ink { value } else { -value }, total + value.abs())
             });
         agreed / total
-    }
-
-    /// The words that one of rxing's `parser`s makes of the modules. It is run on their doubts as well.
-    pub fn words<T: IntoIterator<Item = u8>>(
-        &self,
-        parser: impl Fn(&BitMatrix) -> Option<T>,
-    ) -> Option<Vec<Word>> {
-        let mut planes = [(); 2].map(|()| BitMatrix::new(self.size.x as u32, self.size.y as u32));
-        let [Ok(inks), Ok(doubts)] = &mut planes else { return None };
-        for (y, row) in (0..).zip(self.values.chunks_exact(self.size.x as usize)) {
-            for (x, &value) in (0..).zip(row) {
-                let bit = Word::of([value]);
-                inks.set_bool(x, y, bit.value == 1);
-                doubts.set_bool(x, y, bit.doubt == 1);
-            }
-        }
-        let word = |(value, doubts): (u8, u8)| Word { value: value.into(), doubt: doubts.count_ones() as u8 };
-        Some(parser(inks)?.into_iter().zip(parser(doubts)?).map(word).collect())
     }
 }

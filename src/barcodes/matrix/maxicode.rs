@@ -6,6 +6,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Affine2, IVec2, Mat3, Vec2, ivec2};
+use rxing::common::BitMatrix;
 use rxing::maxicode::decoder::BitMatrixParser;
 
 use super::correction::{Word, data_words};
@@ -125,10 +126,22 @@ fn climb(picture: &Raster, mut map: Homography, radius: f32) -> Homography {
     map
 }
 
-/// rxing's parser is called directly, since its decoder would hand it words on which it panics.
+/// rxing places the codewords, and is run on the modules' doubts as well as on their bits.
+fn codewords(modules: &Grid) -> Option<Vec<Word>> {
+    let placed = |is_set: fn(Word) -> bool| {
+        let mut bits = BitMatrix::new(SIZE.x as u32, SIZE.y as u32).ok()?;
+        for (i, &level) in (0..).zip(&modules.values) {
+            bits.set_bool(i % SIZE.x as u32, i / SIZE.x as u32, is_set(Word::of([level])));
+        }
+        Some(BitMatrixParser::new(&bits).readCodewords())
+    };
+    let word = |(value, doubts): (u8, u8)| Word { value: value.into(), doubt: doubts.count_ones() as u8 };
+    Some(placed(|bit| bit.value == 1)?.into_iter().zip(placed(|bit| bit.doubt == 1)?).map(word).collect())
+}
+
 fn decode(modules: &Grid) -> Option<Payload> {
     const PRIMARY_WORDS: usize = 20;
-    let codewords = modules.words(|bits| Some(BitMatrixParser::new(bits).readCodewords()))?;
+    let codewords = codewords(modules)?;
     let (primary, secondary) = codewords.split_at(PRIMARY_WORDS);
     let mut data = data_words(&SIX_BITS, primary, PRIMARY_WORDS / 2)?;
     let mode = data[0] as u8 & 15;

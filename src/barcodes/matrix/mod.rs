@@ -11,6 +11,7 @@ mod edges;
 mod grid;
 mod lattice;
 mod levels;
+mod marks;
 mod maxicode;
 mod pattern;
 mod pdf417;
@@ -27,6 +28,7 @@ mod window;
 use glam::{Affine2, Vec2};
 
 use self::detector::{Detector, Effort};
+use self::raster::Raster;
 use self::symbol::{Findings, Proposal};
 use self::window::{Framing, Window};
 use super::attempt::{GridMethod, Method, Outcome};
@@ -40,7 +42,7 @@ use crate::geometry::Quad;
 const CLOSE: Framing = Framing { margin: 0.08, least_module_px: 2.8 };
 const WIDE: Framing = Framing { margin: 0.35, least_module_px: 4.0 };
 /// The look of a mark takes more pixels than a square does, and marks often give a blob for only a part.
-const DETAILED: Framing = Framing { margin: 0.7, least_module_px: 7.0 };
+const DETAILED: Framing = Framing { margin: 1.2, least_module_px: 7.0 };
 /// A blob tends to fall short of its code, so the focus reaches this much further at each corner.
 const FOCUS_MODULES: f32 = 3.0;
 /// A first attempt on a region that scores less only glances at it.
@@ -76,7 +78,13 @@ fn try_attempt(
         GridMethod::Marks => DETAILED,
     };
     let window = Window::around(region, framing, pyramid.size().as_vec2())?;
-    let (cut, cut_px) = (window.cut(pyramid)?, window.to_frame().matrix2.x_axis.x);
+    // Paper around grey metal would make stronger edges than any mark.
+    let cut = if method == GridMethod::Marks {
+        Raster::new(window.cut(pyramid))
+    } else {
+        window.cut_on_paper(pyramid)
+    }?;
+    let cut_px = window.to_frame().matrix2.x_axis.x;
     let (effort, (picture, reduction)) = match method {
         GridMethod::Centre if region.score < LIKELY_SCORE => (Effort::Quick, (cut, 1.0)),
         GridMethod::Centre | GridMethod::Stacked | GridMethod::Marks => (Effort::Normal, (cut, 1.0)),
@@ -141,7 +149,7 @@ pub(super) fn component_of(pyramid: &Pyramid, code: &Barcode, region: &Region) -
     let (to_frame, mut findings) =
         (window.to_frame(), Findings { budget: BUDGET_MODULES, ..Findings::default() });
     let area = area.corners.map(|at| to_frame.inverse().transform_point2(at));
-    pdf417::composite::read(&window.cut(pyramid)?, &area, &mut findings);
+    pdf417::composite::read(&window.cut_on_paper(pyramid)?, &area, &mut findings);
     let symbol = findings.symbols.pop()?;
     Some(symbol.payload.at(clockwise(symbol.corners.map(|at| to_frame.transform_point2(at)))))
 }

@@ -47,6 +47,8 @@ pub struct Findings {
     pub fine_module_px: Option<f32>,
     /// Whether the print may be made of separate dots.
     pub is_dotted: bool,
+    /// Up to 1: how well the edges agreed with the best grid of data that was surveyed.
+    pub lock: f32,
     /// Whether the focus is full of tiles, dots or a weave.
     pub is_pattern: bool,
 }

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::raster::Raster;
 use crate::barcodes::results::Region;
-use crate::frame::{Crop, Pyramid};
+use crate::frame::{Crop, Plane, Pyramid};
 use crate::geometry::{Homography, Quad};
 
 /// The largest QR code at over five pixels a module.
@@ -70,11 +70,15 @@ impl Window {
                 .is_none_or(|own| own.level >= self.level && own.level < self.level + 2)
     }
 
-    /// The window's pixels, with whatever lies outside the picture turned to paper: their lightest grey.
-    pub fn cut(&self, pyramid: &Pyramid) -> Option<Raster> {
+    /// The window's pixels. Outside the picture, its edge pixels repeat.
+    pub fn cut(&self, pyramid: &Pyramid) -> Plane {
         let to_source = Homography(self.to_frame().into());
-        let mut plane =
-            pyramid.cut(&Crop { to_source, size: self.size.as_uvec2(), taps: 1, level: self.level });
+        pyramid.cut(&Crop { to_source, size: self.size.as_uvec2(), taps: 1, level: self.level })
+    }
+
+    /// The window's pixels, with whatever lies outside the picture turned to paper: their lightest grey.
+    pub fn cut_on_paper(&self, pyramid: &Pyramid) -> Option<Raster> {
+        let mut plane = self.cut(pyramid);
         let end = pyramid.level(self.level)?.size().as_vec2() - self.origin;
         let (start, end) = ((-self.origin).as_usizevec2(), end.min(self.size).as_usizevec2());
         if (start.x, start.y, end.x, end.y) != (0, 0, plane.width, plane.height) {

@@ -1,23 +1,23 @@
 //! A way in for the fuzzer, whose pictures would never get past error correction.
 
-use rxing::qrcode::common::Version;
-
-use super::{Format, Payload, bits, composite};
+use super::content::Payload;
+use super::qr::QrVersion;
+use super::{bits, composite};
+use crate::barcodes::format::Format;
 use crate::geometry::Quad;
 
 /// Takes the first byte for a format, the second for its version or padding, and the rest for codewords.
 pub fn spell_out_anything(data: &[u8]) {
     let Some((&[format, variant], codewords)) = data.split_first_chunk() else { return };
     let format = Format::ALL[usize::from(format) % Format::ALL.len()];
-    let qr = |version: Option<&Version>| Payload::from_qr(format, codewords, version?);
     let bits = bits::unpacked(codewords);
     let bits = &bits[..bits.len().saturating_sub(variant.into())];
     let words: Vec<u16> =
         codewords.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair) % 929).collect();
     let payload = match format {
-        Format::QrCode => qr(Version::Model2(variant.into()).ok()),
-        Format::MicroQrCode => qr(Version::Micro(variant.into()).ok()),
-        Format::RmQrCode => qr(Version::rMQR(variant.into()).ok()),
+        Format::QrCode => Payload::from_qr(codewords, QrVersion::Model2(1 + variant % 40)),
+        Format::MicroQrCode => Payload::from_qr(codewords, QrVersion::Micro(1 + variant % 4)),
+        Format::RmQrCode => Payload::from_qr(codewords, QrVersion::Rectangular(1 + variant % 32)),
         Format::DataMatrix => Payload::from_data_matrix(codewords, false),
         Format::Aztec => Payload::from_aztec(bits),
         Format::DataBarExpanded => {

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::Payload;
+use super::content::Payload;
 use super::message::{GROUP_SEPARATOR, Message};
 use crate::barcodes::results::{Barcode, Linkage};
 use crate::geometry::Quad;

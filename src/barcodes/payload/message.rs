@@ -10,7 +10,7 @@ use crate::barcodes::results::{Encoding, Sequence, Usage};
 pub(super) const GROUP_SEPARATOR: u8 = 0x1d;
 
 /// What a symbol's data codewords spell.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Message {
     pub bytes: Vec<u8>,
     pub encoding: Encoding,

@@ -74,7 +74,11 @@ fn macro_block(mut rest: &[u16], message: &mut Message) -> Option<()> {
     let index = value(index)?;
     let stated = rest.windows(4).find_map(|field| value(field.strip_prefix(&[MACRO_FIELD, SEGMENT_COUNT])?));
     let count = stated.or(rest.contains(&MACRO_TERMINATOR).then_some(index + 1));
-    message.set_sequence(index, count, id.iter().fold(String::new(), |id, group| format!("{id}{group:03}")));
+    message.set_sequence(
+        index,
+        count,
+        id.iter().fold(String::new(), |id, group| id + &format!("{group:03}")),
+    );
     Some(())
 }
 

@@ -8,9 +8,7 @@ mod cells;
 mod crossings;
 mod patches;
 mod perspective;
-mod redraw;
 mod seed;
-pub mod spectrum;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,7 +20,6 @@ use self::cells::Cells;
 use self::crossings::Crossings;
 use self::patches::Patches;
 pub use self::perspective::{Anchor, Perspective, Tie};
-pub use self::redraw::Marks;
 pub use self::seed::Texture;
 use super::grid::Grid;
 use super::raster::Raster;

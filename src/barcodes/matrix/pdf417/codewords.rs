@@ -1,12 +1,10 @@
 //! Reads the codewords and row address patterns along a line from their edges.
 
-use std::f32::consts::TAU;
-
 use glam::Vec2;
 
 use super::guards::Scanline;
 use super::patterns::{Element, VALUES};
-use crate::barcodes::matrix::edges::{Edge, turns};
+use crate::barcodes::matrix::edges::{Edge, Phasors, turns};
 
 /// One element of a row as one line met it.
 #[derive(Clone, Copy)]
@@ -65,7 +63,7 @@ pub fn from_edges(element: Element, edges: &[Edge], ink_spread: Option<f32>) -> 
     let bars = edges.as_chunks().0;
     // Spread ink moves the far edges of all bars alike.
     let ink_spread = ink_spread
-        .unwrap_or_else(|| turns(bars.iter().map(|[_, end]| Vec2::from_angle(TAU * place(end))).sum()));
+        .unwrap_or_else(|| turns(bars.iter().map(|[_, end]| Phasors::table().at(place(end))).sum()));
     let from = |place: f32| 1_u32 << modules.saturating_sub((place + 0.5) as usize);
     let bar = |[start, end]: &[Edge; 2]| from(place(start)).saturating_sub(from(place(end) - ink_spread));
     element.index(bars.iter().map(bar).fold(0, |pattern, bar| pattern | bar))

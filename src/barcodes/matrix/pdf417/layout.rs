@@ -1,7 +1,5 @@
 //! What a symbol of known size has where: its fixed modules, and its codewords.
 
-use glam::ivec2;
-
 use super::patterns::{self, CODEWORD_MODULES};
 use crate::barcodes::matrix::correction::{Word, data_words};
 use crate::barcodes::matrix::grid::Grid;
@@ -21,11 +19,6 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Rows of `width` modules that are unknown so far.
-    pub fn blank(width: usize, rows: usize) -> Grid {
-        Grid { size: ivec2(width as i32, rows as i32), values: vec![0.0; width * rows] }
-    }
-
     pub fn rows(&self) -> usize {
         self.modules.size.y as usize
     }

@@ -3,7 +3,7 @@
 //! It has no start or stop pattern. Each row has row address patterns at its sides, and in the centre of the
 //! wider ones. They count up from row to row, and where they start tells the symbol's size.
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, ivec2, vec2};
 
 use super::codewords::{self, Observation};
 use super::guards::{SAMPLES_PER_MODULE, Scanline};
@@ -12,6 +12,7 @@ use super::patterns::Element::{self, CentreAddress, Codeword, SideAddress};
 use super::patterns::{self, ADDRESSES};
 use super::votes::{Votes, nearest_row};
 use crate::barcodes::matrix::edges::Edge;
+use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::lattice::{Perspective, Tie};
 use crate::barcodes::matrix::raster::Raster;
 use crate::barcodes::matrix::symbol::{Findings, Proposal, Symbol};
@@ -214,7 +215,7 @@ impl Variant {
 
     fn layout(&self) -> Layout {
         let width = self.before(self.elements().len()).1 + 1;
-        let (mut modules, mut columns) = (Layout::blank(width, self.rows), Vec::new());
+        let (mut modules, mut columns) = (Grid::zeros(ivec2(width as i32, self.rows as i32)), Vec::new());
         for (column, &element) in self.elements().iter().enumerate() {
             let x = self.before(column).1;
             columns.extend((element == Codeword).then_some(x));

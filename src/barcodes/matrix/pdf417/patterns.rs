@@ -43,6 +43,36 @@ const fn from_widths(widths: [u32; ADDRESSES]) -> [u16; ADDRESSES] {
     patterns
 }
 
+/// The inner modules of each codeword, by cluster and value. Packing rxing's tables while compiling leaves a
+/// quarter of their size.
+const PACKED: [u16; 3 * VALUES] = {
+    let (mut packed, mut i, patterns, places) = ([0; 3 * VALUES], 0, &SYMBOL_TABLE, &CODEWORD_TABLE);
+    while i < packed.len() {
+        packed[places[i] as usize - 1] = inner_modules(patterns[i]);
+        i += 1;
+    }
+    packed
+};
+
+/// A codeword's pattern without its first module, which is always ink, and its last, which never is.
+const fn inner_modules(pattern: u32) -> u16 {
+    (pattern >> 1) as u16 & 0x7fff
+}
+
+struct Codewords {
+    /// By cluster and value.
+    patterns: Vec<u32>,
+    /// The place in `patterns`, by inner modules.
+    indices: Vec<u16>,
+}
+
+static CODEWORDS: LazyLock<Codewords> = LazyLock::new(|| {
+    let mut indices = vec![0; 1 << (CODEWORD_MODULES - 2)];
+    (0..).zip(&PACKED).for_each(|(index, &inner)| indices[usize::from(inner)] = index);
+    let patterns = PACKED.iter().map(|&inner| 1 << (CODEWORD_MODULES - 1) | u32::from(inner) << 1).collect();
+    Codewords { patterns, indices }
+});
+
 /// What a row is made of.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Element {
@@ -74,7 +104,8 @@ impl Element {
     pub fn index(self, pattern: u32) -> Option<usize> {
         let addresses = match self {
             Self::Codeword => {
-                return Some(CODEWORD_TABLE[SYMBOL_TABLE.binary_search(&pattern).ok()?] as usize - 1);
+                let index = usize::from(CODEWORDS.indices[usize::from(inner_modules(pattern))]);
+                return (CODEWORDS.patterns[index] == pattern).then_some(index);
             }
             Self::SideAddress => &SIDE_ADDRESSES,
             Self::CentreAddress => &CENTRE_ADDRESSES,
@@ -85,15 +116,7 @@ impl Element {
 
 /// The patterns of the codewords in a row, by value. Rows take turns at three sets, the clusters.
 pub fn cluster(row: usize) -> &'static [u32] {
-    static PATTERNS: LazyLock<Vec<u32>> = LazyLock::new(|| {
-        let mut patterns = vec![0; 3 * VALUES];
-        SYMBOL_TABLE
-            .iter()
-            .zip(&CODEWORD_TABLE)
-            .for_each(|(&pattern, &from_1)| patterns[from_1 as usize - 1] = pattern);
-        patterns
-    });
-    &PATTERNS[row % 3 * VALUES..][..VALUES]
+    &CODEWORDS.patterns[row % 3 * VALUES..][..VALUES]
 }
 
 /// Sets `modules` to 1 for the ink of `pattern` and to -1 for its paper.

@@ -22,6 +22,8 @@ pub fn read(picture: &Raster, texture: &Texture, focus: &Quad, probes: usize, fi
     /// A PDF417's bars and spaces are 2.1 modules wide on average.
     const MODULES_PER_GAP: f32 = 2.1;
     const THIN: f32 = 6.0;
+    /// Where rows and bars are square to within this, one direction serves for both.
+    const SQUARE_RADIANS: f32 = 0.03;
     /// About a third of a row.
     const ASIDE_GAPS: f32 = 0.3;
 
@@ -32,7 +34,9 @@ pub fn read(picture: &Raster, texture: &Texture, focus: &Quad, probes: usize, fi
     let ([a, b, _, d], size) = (focus.0, focus.size());
     let lengthwise = if size.x > size.y { b - a } else { d - a }.try_normalize();
     let lengthwise = lengthwise.filter(|_| size.max_element() > THIN * size.min_element());
-    let directions = lengthwise.into_iter().chain([texture.normals[1].perp(), texture.normals[0]]);
+    let [along_rows, across_bars] = [texture.normals[1].perp(), texture.normals[0]];
+    let is_skewed = along_rows.perp_dot(across_bars).abs() > SQUARE_RADIANS;
+    let directions = lengthwise.into_iter().chain([along_rows]).chain(is_skewed.then_some(across_bars));
     for (along, probe) in directions.flat_map(|along| (0..probes).map(move |probe| (along, probe))) {
         let middle =
             texture.centre + along.perp() * texture.window_px * ((probe as f32 + 0.5) / probes as f32 - 0.5);

@@ -1,11 +1,12 @@
 //! A full or compact PDF417's dimensions, and the rows and columns of the codewords that were seen in it.
 
-use glam::Vec2;
+use glam::{Vec2, ivec2};
 
 use super::codewords::Observation;
 use super::layout::Layout;
 use super::patterns::{self, CODEWORD_MODULES, START, STOP};
 use super::votes::{Votes, commonest, nearest_row};
+use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::lattice::Tie;
 use crate::barcodes::payload::Payload;
 use crate::sort::Sort;
@@ -55,7 +56,7 @@ impl Dimensions {
     /// A compact symbol has no right indicator and no stop pattern.
     pub fn layout(&self, is_compact: bool) -> Layout {
         let width = (self.columns + if is_compact { 2 } else { 4 }) * CODEWORD_MODULES + 1;
-        let mut modules = Layout::blank(width, self.rows);
+        let mut modules = Grid::zeros(ivec2(width as i32, self.rows as i32));
         for row in 0..self.rows {
             let [left, right] = self.indicators(row);
             let (elements, closing_bar) = modules.row_mut(row).as_chunks_mut::<CODEWORD_MODULES>();

@@ -1,52 +1,42 @@
 //! From a QR, Micro QR or rMQR symbol's bits to its payload.
-//!
-//! rxing supplies the tables. The walk over the modules is here because rxing's own neither keeps track of
-//! doubtful ones nor aligns the half codeword of M1 and M3.
-
-use std::iter::repeat_n;
 
 use glam::{IVec2, ivec2};
-use rxing::qrcode::common::{ErrorCorrectionLevel, VersionRef};
 
 use super::model_1;
-use crate::barcodes::format::Format;
+use super::tables::{self, TIMING};
 use crate::barcodes::matrix::correction::{Word, data_words};
 use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::reed_solomon::QR;
-use crate::barcodes::payload::Payload;
-
-/// The column of a QR code's vertical timing pattern, which the walk steps over.
-const TIMING_COLUMN: i32 = 6;
+use crate::barcodes::payload::{Payload, QrVersion};
 
 /// What a symbol's format modules declare.
 #[derive(Clone, Copy)]
 pub struct Encoding {
-    pub format: Format,
-    pub version: VersionRef,
-    pub level: ErrorCorrectionLevel,
+    pub version: QrVersion,
+    /// The check words of each block, and the number of blocks.
+    checks: usize,
+    blocks: usize,
     /// In QR's numbering.
-    pub mask: u32,
+    mask: u32,
 }
 
 impl Encoding {
-    pub fn decode(&self, modules: &Grid) -> Option<Payload> {
-        let blocks = self.version.getECBlocksForLevel(self.level);
-        let checks = blocks.getECCodewordsPerBlock() as usize;
-        let groups = blocks.getECBlocks().iter();
-        let lengths: Vec<usize> = groups
-            .flat_map(|group| repeat_n(group.getDataCodewords() as usize, group.getCount() as usize))
-            .collect();
+    /// `level` counts the version's own levels of correction from the lowest. `None` if there is no such symbol.
+    pub fn new(version: QrVersion, level: usize, mask: u32) -> Option<Self> {
+        tables::blocks(version, level).map(|(checks, blocks)| Self { version, checks, blocks, mask })
+    }
 
-        let blocks = if self.version.isModel1() {
-            model_1::blocks(&self.unmasked(modules), &lengths, checks)?
-        } else {
-            interleaved_blocks(self.codewords(modules)?, &lengths, checks)?
+    pub fn decode(&self, modules: &Grid) -> Option<Payload> {
+        (modules.size == tables::size(self.version)).then_some(())?;
+        let blocks = match self.version {
+            QrVersion::Model1(_) => model_1::blocks(&self.unmasked(modules), self.blocks, self.checks),
+            _ => interleaved_blocks(&self.codewords(modules), self.blocks, self.checks),
         };
         let mut data = Vec::new();
         for block in blocks {
-            data.extend(data_words(&QR, &block, checks)?.into_iter().map(|word| word as u8));
+            data.extend(data_words(&QR, &block, self.checks)?.into_iter().map(|word| word as u8));
         }
-        Payload::from_qr(self.format, &data, self.version)
+        Payload::from_qr(&data, self.version)
     }
 
     fn unmasked(&self, modules: &Grid) -> Grid {
@@ -58,47 +48,41 @@ impl Encoding {
     }
 
     /// Walks up and down pairs of columns from the right, around the fixed patterns.
-    fn codewords(&self, modules: &Grid) -> Option<Vec<Word>> {
-        let fixed = self.version.buildFunctionPattern().ok()?;
-        let size = modules.size;
-        if size != ivec2(fixed.width() as i32, fixed.height() as i32) {
-            return None;
-        }
+    fn codewords(&self, modules: &Grid) -> Vec<Word> {
+        let (is_fixed, size) = (tables::fixed_modules(self.version), modules.size);
         let mut bits = Vec::with_capacity(modules.values.len());
-        let (mut right, mut is_upward) = (size.x - 1 - i32::from(self.format == Format::RmQrCode), true);
+        let mut right = size.x - 1 - i32::from(matches!(self.version, QrVersion::Rectangular(_)));
+        let mut is_upward = true;
         while right > 0 {
-            right -= i32::from(self.format == Format::QrCode && right == TIMING_COLUMN);
+            right -= i32::from(matches!(self.version, QrVersion::Model2(_)) && right == TIMING);
             for step in 0..size.y {
                 let y = if is_upward { size.y - 1 - step } else { step };
                 for at in [ivec2(right, y), ivec2(right - 1, y)] {
-                    if !fixed.get(at.x as u32, at.y as u32) {
+                    if !is_fixed[(at.y * size.x + at.x) as usize] {
                         bits.push(self.bit(modules, at));
                     }
                 }
             }
             (right, is_upward) = (right - 2, !is_upward);
         }
-        if self.format == Format::MicroQrCode && self.version.getVersionNumber() % 2 == 1 {
-            let checks = self.version.getECBlocksForLevel(self.level).getTotalECCodewords() as usize;
-            let data_end = bits.len().checked_sub(8 * checks)?;
-            bits.splice(data_end..data_end, [-1.0; 4]);
+        // The last data word of M1 and M3 has only four bits.
+        if let QrVersion::Micro(1 | 3) = self.version {
+            (0..4).for_each(|_| bits.insert(bits.len() - 8 * self.checks, -1.0));
         }
-        Some(bits.as_chunks::<8>().0.iter().map(|&byte| Word::of(byte)).collect())
+        bits.as_chunks::<8>().0.iter().map(|&byte| Word::of(byte)).collect()
     }
 }
 
-/// The words are dealt to the blocks in turn: first the data, of which some have one more, then the checks.
-fn interleaved_blocks(words: Vec<Word>, lengths: &[usize], checks: usize) -> Option<Vec<Vec<Word>>> {
-    let (mut words, mut blocks) = (words.into_iter(), vec![Vec::new(); lengths.len()]);
-    let longest = *lengths.iter().max()?;
-    for round in 0..longest + checks {
-        for (block, _) in
-            blocks.iter_mut().zip(lengths).filter(|&(_, &length)| !(length..longest).contains(&round))
-        {
-            block.push(words.next()?);
-        }
+/// The words are dealt to `count` blocks in turn: first the data, of which the last blocks may have one more,
+/// then the checks.
+fn interleaved_blocks(words: &[Word], count: usize, checks: usize) -> Vec<Vec<Word>> {
+    let (data, check_words) = words.split_at(words.len() - count * checks);
+    let (even, extra) = data.split_at(data.len() / count * count);
+    let mut blocks = vec![Vec::new(); count];
+    for (first, words) in [(0, even), (count - extra.len(), extra), (0, check_words)] {
+        (first..).zip(words).for_each(|(index, &word)| blocks[index % count].push(word));
     }
-    Some(blocks)
+    blocks
 }
 
 fn is_masked(mask: u32, IVec2 { x, y }: IVec2) -> bool {

@@ -2,11 +2,10 @@
 //! count for less.
 
 use glam::{IVec2, ivec2};
-use rxing::qrcode::common::{ErrorCorrectionLevel, Version};
 
 use super::codewords::Encoding;
-use crate::barcodes::format::Format;
 use crate::barcodes::matrix::grid::Grid;
+use crate::barcodes::payload::QrVersion;
 
 /// A BCH code of ISO/IEC 18004 or 23941.
 struct Bch {
@@ -47,19 +46,19 @@ impl Bch {
 /// A QR code's encoding, from both copies of its format word, and how well it fits. Only that word's mask tells
 /// the two models apart.
 pub fn qr(modules: &Grid, is_model_1: bool) -> Option<(Encoding, f32)> {
+    /// The two bits of the levels L, M, Q and H count 1, 0, 3, 2.
+    const LEVEL_FLIP: usize = 1;
     let side = modules.size.x;
-    let number = (side as u32).checked_sub(17)? / 4;
+    let number = u8::try_from((side - 17) / 4).ok()?;
     let (mask, version) =
-        if is_model_1 { (0x2825, Version::Model1(number)) } else { (0x5412, Version::Model2(number)) };
-    let version = version.ok()?;
+        if is_model_1 { (0x2825, QrVersion::Model1(number)) } else { (0x5412, QrVersion::Model2(number)) };
     let first = [0, 1, 2, 3, 4, 5, 7, 8]
         .map(|x| ivec2(x, 8))
         .into_iter()
         .chain([7, 5, 4, 3, 2, 1, 0].map(|y| ivec2(8, y)));
     let second = (1..=7).map(|i| ivec2(8, side - i)).chain((side - 8..side).map(|x| ivec2(x, 8)));
     let (data, fit) = FORMAT.best(modules, mask, &first.chain(second).collect::<Vec<_>>());
-    let level = ErrorCorrectionLevel::ECLevelFromBits(data as u8 >> 3, false);
-    Some((Encoding { format: Format::QrCode, version, level, mask: data & 7 }, fit))
+    Some((Encoding::new(version, data as usize >> 3 ^ LEVEL_FLIP, data & 7)?, fit))
 }
 
 /// The version word that lies left of a top-right finder, whose centre is the module `centre` of `modules`.
@@ -72,13 +71,13 @@ pub fn qr_version(modules: &Grid, centre: i32) -> (i32, f32) {
 /// A Micro QR code's encoding, from the modules around its finder.
 pub fn micro(modules: &Grid) -> Option<(Encoding, f32)> {
     const MASK: u32 = 0x4445;
-    const VERSIONS: [u32; 8] = [1, 2, 2, 3, 3, 4, 4, 4];
+    const VERSIONS_AND_LEVELS: [(u8, u8); 8] =
+        [(1, 0), (2, 0), (2, 1), (3, 0), (3, 1), (4, 0), (4, 1), (4, 2)];
     const QR_MASKS: [u32; 4] = [1, 4, 6, 7];
     let places: Vec<IVec2> = (1..=8).map(|x| ivec2(x, 8)).chain((1..=7).rev().map(|y| ivec2(8, y))).collect();
     let (data, fit) = FORMAT.best(modules, MASK, &places);
-    let version = Version::Micro(VERSIONS[data as usize >> 2]).ok()?;
-    let level = ErrorCorrectionLevel::ECLevelFromBits(data as u8 >> 2, true);
-    Some((Encoding { format: Format::MicroQrCode, version, level, mask: QR_MASKS[data as usize & 3] }, fit))
+    let (number, level) = VERSIONS_AND_LEVELS[data as usize >> 2];
+    Some((Encoding::new(QrVersion::Micro(number), level.into(), QR_MASKS[data as usize & 3])?, fit))
 }
 
 /// An rMQR code's encoding, from the modules around its finder.
@@ -87,7 +86,6 @@ pub fn rectangular(modules: &Grid) -> Option<(Encoding, f32)> {
     const ONLY_QR_MASK: u32 = 4;
     let places: Vec<IVec2> = (0..18).rev().map(|bit| ivec2(8 + bit / 5, 1 + bit % 5)).collect();
     let (data, fit) = LONG.best(modules, MASK, &places);
-    let version = Version::rMQR((data & 31) + 1).ok()?;
-    let level = if data >> 5 == 0 { ErrorCorrectionLevel::M } else { ErrorCorrectionLevel::H };
-    Some((Encoding { format: Format::RmQrCode, version, level, mask: ONLY_QR_MASK }, fit))
+    let version = QrVersion::Rectangular((data as u8 & 31) + 1);
+    Some((Encoding::new(version, data as usize >> 5, ONLY_QR_MASK)?, fit))
 }

@@ -5,13 +5,13 @@ mod curve;
 mod header;
 mod layouts;
 mod model_1;
+mod tables;
 
 use glam::{IVec2, Vec2, ivec2};
-use rxing::qrcode::common::Version;
-use rxing::qrcode::cpp_port::Type;
 
 use self::codewords::Encoding;
 use self::layouts::Layout;
+use self::tables::FIRST_STATED_VERSION;
 use super::grid::{Grid, ORIENTATIONS};
 use super::lattice::Anchor;
 use super::raster::Raster;
@@ -24,8 +24,6 @@ use crate::sort::Sort;
 
 /// The module at a finder's centre, from the symbol's corner.
 const FINDER_CENTRE: i32 = 3;
-/// Smaller codes have no version word.
-const FIRST_STATED_VERSION: i32 = 7;
 /// Random modules fit their best word about this well; a real word with two bad modules fits better.
 const CHANCE_FIT: f32 = 0.7;
 
@@ -109,13 +107,11 @@ pub fn read_single(
         let rectangular = timing(IVec2::X).then(|| header::rectangular(&modules));
         guesses.extend([micro, rectangular].into_iter().flatten().flatten().map(|guess| (guess, axes)));
     }
-    guesses.retain(|&((encoding, fit), _)| fit > CHANCE_FIT && wanted(encoding.format));
+    guesses.retain(|&((encoding, fit), _)| fit > CHANCE_FIT && wanted(encoding.version.format()));
     guesses.order_by(|a, b| b.0.1.total_cmp(&a.0.1));
     let read = |((encoding, _), axes): ((Encoding, f32), _)| {
-        let kind = if encoding.format == Format::RmQrCode { Type::RectMicro } else { Type::Micro };
-        let size = Version::SymbolSize(encoding.version.getVersionNumber(), kind);
         let anchors = vec![surroundings.anchor(axes, FINDER_CENTRE)];
-        let placement = Placement { size: ivec2(size.x, size.y), anchors, is_inverted };
+        let placement = Placement { size: tables::size(encoding.version), anchors, is_inverted };
         placement.read(picture, findings, |modules| encoding.decode(modules))
     };
     let found = guesses.into_iter().take(2).find_map(read);
@@ -151,6 +147,6 @@ fn decode(modules: &Grid) -> Option<Payload> {
     let mut ways: Vec<_> =
         ways.filter_map(|(modules, is_model_1)| Some((header::qr(modules, is_model_1)?, modules))).collect();
     ways.order_by(|a, b| b.0.1.total_cmp(&a.0.1));
-    let worth_trying = ways.iter().filter(|((_, fit), _)| fit + CLEARLY_BETTER > ways[0].0.1);
-    worth_trying.into_iter().find_map(|((encoding, _), modules)| encoding.decode(modules))
+    let mut worth_trying = ways.iter().filter(|((_, fit), _)| fit + CLEARLY_BETTER > ways[0].0.1);
+    worth_trying.find_map(|((encoding, _), modules)| encoding.decode(modules))
 }

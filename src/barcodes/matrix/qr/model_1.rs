@@ -5,21 +5,19 @@
 
 use glam::{IVec2, ivec2};
 
+use super::tables::{CORNER, TIMING};
 use crate::barcodes::matrix::correction::Word;
 use crate::barcodes::matrix::grid::Grid;
 
-/// A finder with its separator and format word.
-const CORNER: i32 = 9;
-const TIMING: i32 = 6;
-
-/// The blocks of the unmasked `modules`. They are not interleaved: all their data comes first, then their checks.
-pub fn blocks(modules: &Grid, lengths: &[usize], checks: usize) -> Option<Vec<Vec<Word>>> {
+/// The `count` blocks of the unmasked `modules`. They are alike in length, which may leave words over, and are
+/// not interleaved: all their data comes first, then their checks.
+pub fn blocks(modules: &Grid, count: usize, checks: usize) -> Vec<Vec<Word>> {
     let mut words = codewords(modules);
     // The corner's four modules are fixed, and count as zeros.
     words[0].value &= 0x0f;
-    let (mut data, rest) = words.split_at_checked(lengths.iter().sum())?;
-    let block = |(&length, checks): (&usize, &[Word])| Some([data.split_off(..length)?, checks].concat());
-    lengths.iter().zip(rest.chunks_exact(checks)).map(block).collect()
+    let length = words.len() / count - checks;
+    let (data, rest) = words.split_at(count * length);
+    data.chunks(length).zip(rest.chunks(checks)).map(|(data, checks)| [data, checks].concat()).collect()
 }
 
 fn codewords(modules: &Grid) -> Vec<Word> {

@@ -15,7 +15,7 @@ use super::survey::Survey;
 /// One fit per this many pixels is far above any real need, and bounds the cost of a hostile texture.
 const PIXELS_PER_FIT: usize = 800;
 /// Broken rings are fitted only until there have been this many fits for each target: noise is full of them.
-const LENIENT_FITS: usize = 16;
+const LENIENT_FITS: usize = 4;
 /// The share of directions in which a ring must stand out from the one beside it.
 const MOSTLY: f32 = 0.7;
 /// How far towards a ring's corners it is checked. On a lattice the rest has been checked already.
