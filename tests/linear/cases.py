@@ -556,16 +556,24 @@ def on_top_of_each_other(rng: Generator) -> Iterator[Scene]:
             yield photograph(label(np.vstack(rows), 2.5, turn), rng), truth_of(*codes)
 
 
+def creased(rng: Generator, name: str, lost_modules: int) -> Scene:
+    """Each row loses some modules, in a place of its own."""
+    code = random_code(rng, name)
+    row, first = code.modules[0], code.modules.shape[1] // 4
+    modules = np.stack([np.delete(row, range(first + y, first + y + lost_modules)) for y in range(36)])
+    picture = blank((640, 240), 140)
+    paste(picture, modules, upright((320, 120), 2.5, 3), 10)
+    return photograph(picture, rng, 0.6), truth_of(code)
+
+
 @case
 def slanting_creases(rng: Generator) -> Iterator[Scene]:
-    """Each row loses three modules, in a place of its own."""
-    for name in ["ean_13", "upc_a", "code_128", "code_93"] * 2:
-        code = random_code(rng, name)
-        row, first = code.modules[0], code.modules.shape[1] // 4
-        creased = np.stack([np.delete(row, range(first + y, first + y + 3)) for y in range(36)])
-        picture = blank((640, 240), 140)
-        paste(picture, creased, upright((320, 120), 2.5, 3), 10)
-        yield photograph(picture, rng, 0.6), truth_of(code)
+    yield from (creased(rng, name, 3) for name in ["ean_13", "upc_a", "code_128", "code_93"] * 2)
+
+
+@case
+def deep_creases(rng: Generator) -> Iterator[Scene]:
+    yield from (creased(rng, "ean_13", lost_modules) for lost_modules in [4, 5] * 8)
 
 
 @case

@@ -329,6 +329,7 @@ fn codes_two_modules_above_each_other_all_read() {
 #[test]
 fn a_slanting_crease_that_spoils_every_row_is_bridged() {
     assert_reads("slanting_creases", 0.85);
+    assert_reads("deep_creases", 0.85);
 }
 
 #[test]

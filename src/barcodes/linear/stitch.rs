@@ -16,6 +16,8 @@ const MIN_CHARACTERS: usize = 4;
 /// Where nothing fixes a symbol's length, the two parts must meet within this share of a character's width, so
 /// that none is lost or doubled.
 const MAX_OFFSET: f32 = 0.4;
+/// Where the length is fixed, parts that miss each other are mostly a crease, and that counts only for this share.
+const FIXED_OFFSET_SHARE: f32 = 0.5;
 
 /// The characters from one end of a symbol on, placed in the strip's columns.
 struct Part<'a> {
@@ -142,7 +144,7 @@ fn join(lefts: &[Part], rights: &[Part], symbology: &Symbology, options: &Option
     let votes: Vec<(f32, f32)> = characters.iter().enumerate().map(votes).collect();
     symbol.doubts.raise(&[
         (Doubt::Stitched, 1.0),
-        (Doubt::LengthError, offset),
+        (Doubt::LengthError, offset * if symbology.repeats { 1.0 } else { FIXED_OFFSET_SHARE }),
         (Doubt::FewVotes, range(votes.iter().map(|(same, _)| 1.0 / same)).1),
         (Doubt::Dissent, range(votes.iter().map(|(same, unlike)| unlike / same)).1),
         (Doubt::Inverted, f32::from(!left.is_dark)),
