@@ -2,7 +2,7 @@
 import { type BarcodeFormat, FORMATS, formatsNamed } from "./barcode-detector/formats.js";
 import { bounds, type Rect } from "./overlay/bounds.js";
 import type { Barcode, BarcodeOptions } from "./types.js";
-import { detect, openVision, type Vision } from "./vision/client.js";
+import { detect, Vision } from "./vision/client.js";
 
 export type { BarcodeFormat };
 
@@ -29,7 +29,7 @@ let shared: Promise<Vision> | undefined;
 
 function sharedVision(): Promise<Vision> {
   if (!shared) {
-    shared = openVision();
+    shared = Vision.open();
     shared.catch(() => {
       shared = undefined;
     });

@@ -21,7 +21,7 @@ import type {
   Sighting,
   VideoResult,
 } from "./types.js";
-import { detect, openVision, toJobs, track, type Vision } from "./vision/client.js";
+import { detect, toJobs, track, Vision } from "./vision/client.js";
 import { Count } from "./vision/count.js";
 import type { Setup } from "./vision/engine.js";
 import { Feed } from "./vision/feed.js";
@@ -93,7 +93,7 @@ export class Lens extends Emitter<LensEvents> {
   /** Downloads one back end, and starts it in a worker. */
   static async create(options: LensOptions = {}): Promise<Lens> {
     const lens = new Lens();
-    lens.#vision = await openVision(options.backend, {
+    lens.#vision = await Vision.open(options.backend, {
       jobs: toJobs(readOptions(options, CREATION_OPTIONS).jobs),
       onProgress: options.onProgress,
       onChange: () => emit(lens, "backend", lens.backend),

@@ -53,7 +53,7 @@ export class Vision {
     [this.#choice, this.#options] = [choice, options];
   }
 
-  static async open(choice: Choice, options: VisionOptions): Promise<Vision> {
+  static async open(choice: Choice = "auto", options: VisionOptions = {}): Promise<Vision> {
     const vision = new Vision(choice, options);
     const startsOnCpu = choice === "cpu" || (choice === "auto" && !needsGpu(options.jobs));
     if (!startsOnCpu) vision.#gpus = await gpuBackends(choice);
@@ -167,15 +167,11 @@ export class Vision {
   }
 }
 
-export function openVision(choice: Choice = "auto", options: VisionOptions = {}): Promise<Vision> {
-  return Vision.open(choice, options);
-}
-
 /**
  * A worker for what needs the markers' code but no GPU. With the `choice` of a lens that finds markers, it
  * shares that lens's download.
  */
-export async function openTools(choice: Choice = "auto"): Promise<Remote<VisionApi>> {
+async function openTools(choice: Choice = "auto"): Promise<Remote<VisionApi>> {
   const [build = "webgpu"] = choice === "cpu" ? [] : await gpuBackends(choice);
   const compile = async (): Promise<Download> => ({ build, module: await download(build) });
   return Remote.open<VisionApi>({ spawn, backends: ["cpu"], download: compile });

@@ -3,6 +3,7 @@ import type { Backend } from "../backend.js";
 import { FrameReader } from "../picture/frame-reader.js";
 import { receive, using } from "../picture/receive.js";
 import type { Snapshot } from "../picture/snapshot.js";
+import { taskQueue } from "../task-queue.js";
 import type { RawPixels, Result } from "../types.js";
 import type {
   Area,
@@ -33,10 +34,10 @@ export interface Search {
 
 function toResult({ detection, stages }: Inspected, countMap?: Uint32Array): Result {
   const { markers = [], lines = [] } = detection;
-  return transfer(
-    { ...detection, markers, lines, stages, ...(countMap && { countMap }) },
-    stages.flatMap(({ image }) => image ?? []),
-  );
+  return transfer({ ...detection, markers, lines, stages, ...(countMap && { countMap }) }, [
+    ...stages.flatMap(({ image }) => image ?? []),
+    ...(countMap ? [countMap.buffer] : []),
+  ]);
 }
 
 /** The RGBA bytes of a frame by way of a canvas, which is what the CPU falls back on. */
@@ -73,9 +74,9 @@ export async function openEngine(wasm: Wasm, backend: Backend, setup: Setup = { 
     }
   }
 
-  let lastStill: Promise<unknown> = Promise.resolve();
-  let lastFrame = lastStill;
-  let lastBreak = lastStill;
+  const inTurn = taskQueue();
+  let lastFrame: Promise<unknown> = Promise.resolve();
+  let lastBreak = lastFrame;
   return {
     checkSize: wasm.checkSize,
     async markerSheet(sheet: MarkerSheet) {
@@ -95,14 +96,13 @@ export async function openEngine(wasm: Wasm, backend: Backend, setup: Setup = { 
     },
     /** Pictures take turns, so that a hundred dropped photos need the memory of one. */
     async detect(snapshot: Snapshot, jobs: Jobs, { area = {}, shown }: Search = {}) {
-      const detecting = lastStill.then(async () => {
+      const detecting = inTurn(async () => {
         const own = await withExif(wasm, jobs, snapshot.picture);
         return search(snapshot, async (picture, isOpaque) => {
           await loadCodes(wasm, familiesOf(own));
           return vision.detect(picture, isOpaque, area, own, shown);
         });
       });
-      lastStill = detecting.catch(() => {});
       return toResult(await detecting);
     },
     /** Frames finish in order. Live ones overlap, and their work is fitted to the device's speed. */

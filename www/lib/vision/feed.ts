@@ -58,7 +58,7 @@ export class Feed {
 
   /** Has the worker forget earlier frames, and begins with the one on screen. */
   start(): void {
-    // This fails only with the worker, and the next one remembers nothing.
+    // This fails only if the worker is lost, and the next one remembers nothing.
     this.#vision.call("reset").catch(() => {});
     this.#onFrame(performance.now(), true);
   }

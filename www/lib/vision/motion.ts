@@ -1,4 +1,5 @@
 /** Carries the last result's corners to the video frame on screen, which is a little newer. */
+import { centroid } from "../points.js";
 import type { Point, Result } from "../types.js";
 
 interface Placed {
@@ -11,11 +12,6 @@ const HORIZON_MS = 250;
 /** Corners jitter by about this much between frames of a still scene. */
 const JITTER_PX = 1;
 const STILL: Point = [0, 0];
-
-function mean(points: readonly Point[]): Point {
-  const along = (axis: 0 | 1) => points.reduce((sum, point) => sum + point[axis], 0) / (points.length || 1);
-  return [along(0), along(1)];
-}
 
 export class Motion {
   #last?: { result: Result; timeMs: number };
@@ -31,7 +27,7 @@ export class Motion {
     this.#velocities = new Map();
     for (const { trackId, corners } of [...result.barcodes, ...result.markers] as Placed[]) {
       if (trackId === undefined) continue;
-      const [centre, previous] = [mean(corners), before.get(trackId)];
+      const [centre, previous] = [centroid(corners), before.get(trackId)];
       this.#centres.set(trackId, centre);
       if (!previous || elapsedMs <= 0) continue;
       const [dx, dy] = [centre[0] - previous[0], centre[1] - previous[1]];
@@ -49,7 +45,7 @@ export class Motion {
     const { result } = this.#last;
     const aheadMs = Math.min(timeMs - this.#last.timeMs, HORIZON_MS);
     // What has no speed of its own yet moves with the rest, since mostly it is the camera that moves.
-    const common = mean([...this.#velocities.values()]);
+    const common = centroid([...this.#velocities.values()]);
     const carry = <Item extends Placed>(item: Item): Item => {
       const [vx, vy] = this.#velocities.get(item.trackId ?? Number.NaN) ?? common;
       return { ...item, corners: item.corners.map(([x, y]) => [x + vx * aheadMs, y + vy * aheadMs]) };
