@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { minify } from "terser";
 import { filesUnder, output, ROOT, run, WASM_TARGET } from "./tools.js";
+import { trapOnPanic } from "./traps.js";
 
 export const WASM = join(ROOT, "www/lib/wasm");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
@@ -33,10 +34,10 @@ const WEBGL2_KB = 640;
 
 /**
  * One module per job and back end, so that a user downloads only what runs. Budgets are gzipped.
- * @type {Record<string, { features: string, budgetKb?: number, config?: string[] }>}
+ * @type {Record<string, { features: string, budgetKb?: number, config?: string[], trapsOnPanic?: boolean }>}
  */
 export const MODULES = {
-  "vision-cpu": { features: "barcodes", budgetKb: 440 },
+  "vision-cpu": { features: "barcodes", budgetKb: 440, trapsOnPanic: true },
   "vision-node": { features: "barcodes,picture-files", config: FOR_SPEED },
   "vision-webgl2": { features: `${VISION},webgl2`, budgetKb: 830 + WEBGL2_KB },
   "vision-webgpu": { features: `${VISION},webgpu`, budgetKb: 830 },
@@ -53,7 +54,7 @@ function hashOfSources(profile) {
     filesUnder(join(ROOT, folder)).map((file) => join(folder, file)),
   );
   const hash = createHash("sha256").update(profile);
-  for (const file of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources]) {
+  for (const file of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", "scripts/traps.js", ...sources]) {
     hash.update(file).update(readFileSync(join(ROOT, file)));
   }
   return hash.digest("hex");
@@ -65,9 +66,13 @@ function hashOfSources(profile) {
  */
 async function shrink(name) {
   const [glue = "", binary = ""] = filesOfModule(name).map((file) => join(WASM, file));
+  if (MODULES[name]?.trapsOnPanic) await trapOnPanic(binary);
   // Sorting by name puts a generic function's copies side by side, where gzip finds them.
   const passes = [
     "-Os",
+    // The first kilobyte is the far end of the stack.
+    "--low-memory-unused",
+    "--one-caller-inline-max-function-size=40",
     "--reorder-functions-by-name",
     "--strip-debug",
     "--strip-producers",
