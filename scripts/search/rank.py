@@ -1,13 +1,14 @@
 """Fits each method's chance and cost to logged attempts, and writes them into the crate.
 
-python3 -m search.rank [--seed N] [--ablate] [FOLDER...]
+python3 -m search.rank [--seed N] [--rounds N] [--ablate] [FOLDER...]
 
-The attempts are those of the present ranking, made to try much harder than usual, so a second run after a
-rebuild refines the first. With --ablate nothing is written: it prints the reads and the time at other
-efforts, and with each method switched off.
+Each round rebuilds the crate, logs the attempts of the present ranking, made to try much harder than usual,
+and fits to all logs so far. So what one fit overrates is tried, and corrected, in the next. With --ablate
+nothing is written: it prints the reads and the time at other efforts, and with each method switched off.
 """
 
 import argparse
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,9 +16,10 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.random import Generator
-from scenes import Array, draw, upright
+from scenes import Array, add_noise, defocus, draw, upright
 from scenes.canvas import similarity
 
+from .models import Chance, fit_chance, fit_log_cost
 from .photos import training_half
 from .printing import log_uniform, marked_on_metal, printed, random_symbol, resized
 from .product import Product
@@ -25,8 +27,7 @@ from .scenery import SIDE_PX, Scene, Scenery
 
 FITTED = Path("src/barcodes/search/fitted.rs")
 EXPLORING_EFFORT = 4
-# The ridges that hold the weights which all methods share, and each method's departures from them.
-SHARED_RIDGE, OWN_RIDGE = 0.3, 2.0
+CLOSE_UP_PX = (1120, 840)
 Log = dict[str, Any]
 
 
@@ -39,6 +40,16 @@ def spoilt(rng: Generator, scenery: Scenery, grey: Array) -> Array:
     scene = Scene(cv2.warpAffine(grey, turn[:2], grey.shape[::-1], borderMode=cv2.BORDER_REPLICATE))
     scenery.photograph(scene)
     return scene.grey
+
+
+def close_up(rng: Generator, grey: Array) -> Array:
+    """A part of a photo as a video shows it before the focus has settled: large, soft and grainy."""
+    zoom = log_uniform(rng, 0.5, 1) * 1600 / max(grey.shape)
+    middle = np.array(grey.shape[::-1]) * rng.uniform(0.4, 0.6, 2)
+    view = upright(np.array(CLOSE_UP_PX) / 2, zoom, rng.normal(0, 15)) @ similarity(1, -middle)
+    frame = cv2.warpAffine(grey, view[:2], CLOSE_UP_PX, borderMode=cv2.BORDER_REPLICATE)
+    soft = cv2.cvtColor(defocus(frame, log_uniform(rng, 0.5, 4)), cv2.COLOR_GRAY2BGR)
+    return cv2.cvtColor(add_noise(soft, rng, rng.uniform(0.5, 3)), cv2.COLOR_BGR2GRAY)
 
 
 def bare_symbol(rng: Generator) -> Array:
@@ -78,14 +89,19 @@ def pictures(seed: int, folders: list[Path]) -> Iterator[Array]:
     rng = np.random.default_rng(seed)
     scenery = Scenery(rng, [], stock=300)
     for grey, truth in training_half(folders):
-        yield from (grey, *(spoilt(rng, scenery, grey) for _ in range(0 if truth.get("complete") else 3)))
+        yield grey
+        # Real photos name their source. They are few, so each is also shown in several other ways.
+        if "source" in truth:
+            yield from (spoilt(rng, scenery, grey) for _ in range(4 if truth.get("codes") else 1))
+            yield from (close_up(rng, grey) for _ in range(12 if truth.get("codes") == [] else 2))
     for index in range(25):
         for kind, objects in (("barcodes", 12), ("blurred", 4), ("packed", 6), ("rack", 12)):
             picture, _ = draw(kind, (seed, index), (1280, 960) if kind != "rack" else (400, 300), objects)
             yield cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         yield from (lone_symbol(rng, scenery) for _ in range(36))
-        yield from (crowded(rng, scenery) for _ in range(4))
-    yield from (scenery.draw().grey for _ in range(400))
+        yield from (crowded(rng, scenery) for _ in range(8))
+    yield from (scenery.draw().grey for _ in range(1000))
+    yield from (close_up(rng, crowded(rng, scenery)) for _ in range(150))
     yield from (bare_symbol(rng) for _ in range(300))
 
 
@@ -94,25 +110,7 @@ def search_all(greys: list[Array], effort: float, *left_out: str) -> list[Log]:
     return [product.search(grey) for grey in greys]
 
 
-def regression(features: Array, methods: Array, count: int, wanted: Array, is_logistic: bool) -> Array:
-    """Each method's weights, by Newton's method."""
-    width = features.shape[1]
-    ridge = np.kron(np.linalg.inv(np.eye(count) / OWN_RIDGE + 1 / SHARED_RIDGE), np.eye(width))
-    weights = np.zeros((count, width))
-    for _ in range(25):
-        gradient, curvature = ridge @ weights.ravel(), ridge.copy()
-        for method in range(count):
-            rows, part = features[methods == method], slice(method * width, (method + 1) * width)
-            sums = rows @ weights[method]
-            said = 0.5 + 0.5 * np.tanh(sums / 2) if is_logistic else np.exp(sums)
-            slopes = said * (1 - said) if is_logistic else np.maximum(said, wanted[methods == method])
-            gradient[part] += rows.T @ (said - wanted[methods == method])
-            curvature[part, part] += (rows.T * slopes) @ rows
-        weights -= np.linalg.solve(curvature, gradient).reshape(weights.shape)
-    return weights
-
-
-def fit(logs: list[Log]) -> tuple[Array, Array]:
+def fit(logs: list[Log], seed: int) -> tuple[Chance, Array]:
     for log in logs:
         # An attempt has paid if one that it led to has.
         for attempt in reversed(log["attempts"]):
@@ -127,18 +125,40 @@ def fit(logs: list[Log]) -> tuple[Array, Array]:
     for index, name in enumerate(names):
         own = methods == index
         print(f"{name:20} {own.sum():6} attempts, {paid[own].sum():5} paid, {ms[own].sum():7.0f} ms")
-    cost = regression(features[~paid], methods[~paid], len(names), ms[~paid], is_logistic=False)
-    return regression(features, methods, len(names), paid, is_logistic=True), cost
+    log_cost = fit_log_cost(features[~paid], methods[~paid], len(names), ms[~paid])
+    return fit_chance(features, methods, len(names), paid, seed), log_cost
 
 
-def table(name: str, weights: Array, methods: list[str]) -> str:
-    rows = "".join(
-        f"    // {method}\n    {row.round(2).tolist()},\n"
-        for method, row in zip(methods, weights, strict=True)
-    )
-    return (
-        f"\n#[rustfmt::skip]\npub const {name}: [[f32; {weights.shape[1]}]; {len(weights)}] = [\n{rows}];\n"
-    )
+def source(chance: Chance, log_cost: Array, methods: list[str]) -> str:
+    def row(weights: Array) -> str:
+        # A float that is a multiple of 1/64 has two zero bytes, which makes the download smaller.
+        return str(((weights * 64).round() / 64 + 0).tolist())
+
+    def model(index: int, method: str) -> str:
+        fields = vars(chance) | {"log_cost": log_cost}
+        names = ("direct", "hidden_biases", "of_hidden", "log_cost")
+        rows = "".join(f"        {name}: {row(fields[name][index])},\n" for name in names)
+        return f"    // {method}\n    Model {{\n{rows}    }},\n"
+
+    hidden = "".join(f"    {row(weights)},\n" for weights in chance.hidden_weights)
+    models = "".join(model(index, method) for index, method in enumerate(methods))
+    return f"""//! Written by `scripts/search/rank.py`: the weights of the models in `ranking.rs`.
+#![allow(clippy::approx_constant, reason = "they are fitted")]
+
+use super::ranking::{{FEATURES, HIDDEN_UNITS, Model}};
+
+#[rustfmt::skip]
+pub static HIDDEN_WEIGHTS: [[f32; HIDDEN_UNITS]; FEATURES] = [
+{hidden}];
+
+#[rustfmt::skip]
+pub static MODELS: [Model; {len(methods)}] = [
+{models}];
+"""
+
+
+def rebuild() -> None:
+    subprocess.run(["cargo", "build", "--quiet", "--example", "fitting"], check=True)
 
 
 def ablate(greys: list[Array]) -> None:
@@ -153,18 +173,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--ablate", action="store_true")
     args = parser.parse_args()
     greys = list(pictures(args.seed, args.folders))
     if args.ablate:
+        rebuild()
         return ablate(greys)
-    logs = search_all(greys, EXPLORING_EFFORT)
-    (chance, cost), methods = fit(logs), logs[0]["methods"]
-    head = (
-        "//! Written by `scripts/search/rank.py`: each method's weights for the features in `ranking.rs`.\n"
-    )
-    head += '#![allow(clippy::approx_constant, reason = "they are fitted")]\n'
-    FITTED.write_text(head + table("CHANCE", chance, methods) + table("COST", cost, methods))
+    logs: list[Log] = []
+    for _ in range(args.rounds):
+        rebuild()
+        logs += search_all(greys, EXPLORING_EFFORT)
+        FITTED.write_text(source(*fit(logs, args.seed), logs[0]["methods"]))
 
 
 if __name__ == "__main__":

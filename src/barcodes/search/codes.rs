@@ -1,7 +1,11 @@
 //! Where codes are known to be in a picture: the one meaning of "already read".
 
+use glam::Vec2;
+
 use crate::barcodes::results::Barcode;
 use crate::geometry::Quad;
+
+const COMPARED_CODES: usize = 16;
 
 pub struct Codes {
     /// First those that were known before this picture, then those read in it.
@@ -29,6 +33,19 @@ impl Codes {
         }
         self.reads.push(read);
         earlier.is_none()
+    }
+
+    /// From 0 to 1: how like the likest code `outline` is in both sides, and how near to the nearest.
+    pub fn compare(&self, outline: &Quad) -> (f32, f32) {
+        let sides = |quad: &Quad| quad.size().max(Vec2::ONE);
+        let sorted = |size: Vec2| Vec2::new(size.min_element(), size.max_element());
+        let (own, centre) = (sorted(sides(outline)), outline.center());
+        // A sheet of labels has hundreds, and the last few stand for them.
+        self.outlines.iter().rev().take(COMPARED_CODES).fold((0.0, 0.0), |(likeness, nearness), code| {
+            let (size, distance) = (sorted(sides(code)), code.center().distance(centre));
+            let like = (own.min(size) / own.max(size)).element_product();
+            (like.max(likeness), (size.y / (size.y + distance)).max(nearness))
+        })
     }
 
     /// The share of `outline` that the codes from number `first` on cover.

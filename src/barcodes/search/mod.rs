@@ -64,6 +64,7 @@ pub(super) struct Search<'a> {
     maps: Maps,
     candidates: Vec<Candidate>,
     queue: Queue<Attempt>,
+    likely_blobs: usize,
     attempts: usize,
     best_chance: f32,
     failures: Vec<(Quad, Method)>,
@@ -90,20 +91,22 @@ impl<'a> Search<'a> {
             maps,
             candidates,
             queue,
+            likely_blobs: 0,
             attempts: 0,
             best_chance: 0.0,
             failures,
             codes,
             tentative: Vec::new(),
         };
-        for kind in
-            [RegionKind::Linear, RegionKind::Matrix].into_iter().filter(|&kind| options.wants_any(kind))
-        {
-            let whole = (size.min_element() <= SMALL_PICTURE_PX).then(|| Blob::whole_picture(size, kind));
-            let blobs = search.maps.blobs(kind).into_iter().map(|blob| (blob, Origin::Blob));
-            for (blob, origin) in blobs.chain(whole.map(|blob| (blob, Origin::Picture))) {
-                search.propose(blob, origin);
-            }
+        let kinds =
+            [RegionKind::Linear, RegionKind::Matrix].into_iter().filter(|&kind| options.wants_any(kind));
+        let blobs: Vec<Blob> = kinds.clone().flat_map(|kind| search.maps.blobs(kind)).collect();
+        search.likely_blobs = blobs.iter().filter(|blob| blob.peak_logit >= 0.0).count();
+        for blob in blobs {
+            search.propose(blob, Origin::Blob);
+        }
+        for kind in kinds.filter(|_| size.min_element() <= SMALL_PICTURE_PX) {
+            search.propose(Blob::whole_picture(size, kind), Origin::Picture);
         }
         search
     }
@@ -142,12 +145,11 @@ impl<'a> Search<'a> {
                 continue;
             }
             // What has failed since it was queued may have lowered its chance.
-            let (features, priority) = self.rank(&attempt);
+            let (features, chance, priority) = self.rank(&attempt);
             if priority < queued {
                 self.enqueue(attempt, priority);
                 continue;
             }
-            let chance = features.chance(attempt.method);
             self.best_chance = self.best_chance.max(chance);
             if self.policy.affords(chance) {
                 self.make(attempt, &features, pyramid, &mut strips);
@@ -213,11 +215,11 @@ impl<'a> Search<'a> {
     }
 
     fn propose_for(&mut self, blob: Blob, origin: Origin, method: Method, led_by: Option<usize>, cues: Cues) {
-        // The history of its place is looked up only when its turn comes, which most specks never see.
-        let features = Features::of(&blob, origin, cues, self.history(), self.size);
-        let attempt = Attempt { candidate: self.candidates.len(), method, led_by, cues };
-        self.enqueue(attempt, self.priority(&features, &blob, method));
+        // The failures at its place are looked up only when its turn comes, which most specks never see.
+        let features = Features::of(&blob, origin, cues, self.history(&blob.region.corners), self.size);
         let (first_chance, codes_before) = (features.chance(method), self.codes.outlines.len());
+        let attempt = Attempt { candidate: self.candidates.len(), method, led_by, cues };
+        self.enqueue(attempt, self.priority(first_chance, &features, &blob, method));
         self.candidates.push(Candidate { blob, origin, codes_before, first_chance, is_closed: false });
     }
 
@@ -227,11 +229,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// An attempt's features, and what it is expected to gain for each unit of cost.
-    fn rank(&self, &Attempt { candidate, method, cues, .. }: &Attempt) -> (Features, f32) {
+    /// An attempt's features, its chance, and what it is expected to gain for each unit of cost.
+    fn rank(&self, &Attempt { candidate, method, cues, .. }: &Attempt) -> (Features, f32, f32) {
         let Candidate { blob, origin, .. } = &self.candidates[candidate];
         let (outline, area) = (&blob.region.corners, blob.region.corners.area());
-        let mut history = History { read_share: self.codes.share_of(outline, 0), ..self.history() };
+        let mut history = History { read_share: self.codes.share_of(outline, 0), ..self.history(outline) };
         for (failed, failed_method) in &self.failures {
             let shared = failed.shared_area(outline);
             let overlap = shared / (failed.area() + area - shared);
@@ -242,21 +244,26 @@ impl<'a> Search<'a> {
             }
         }
         let features = Features::of(blob, *origin, cues, history, self.size);
-        let priority = self.priority(&features, blob, method);
-        (features, priority)
+        let chance = features.chance(method);
+        let priority = self.priority(chance, &features, blob, method);
+        (features, chance, priority)
     }
 
-    /// What has happened in the whole picture.
-    fn history(&self) -> History {
+    /// What has happened in the whole picture, and how `outline` compares with its codes.
+    fn history(&self, outline: &Quad) -> History {
+        let (likeness, nearness) = self.codes.compare(outline);
         History {
+            likely_blobs: self.likely_blobs,
+            likeness,
+            nearness,
             failures_anywhere: self.failures.len(),
             reads: self.codes.outlines.len(),
             ..History::default()
         }
     }
 
-    fn priority(&self, features: &Features, blob: &Blob, method: Method) -> f32 {
-        features.chance(method) * self.policy.worth(&blob.region, method) / features.cost(method)
+    fn priority(&self, chance: f32, features: &Features, blob: &Blob, method: Method) -> f32 {
+        chance * self.policy.worth(&blob.region, method) / features.cost(method)
     }
 
     /// Whether a candidate still stands as it was outlined. Codes that touch share a blob, so what reads
@@ -320,7 +327,7 @@ impl<'a> Search<'a> {
             self.failures.push((blob.region.corners, method));
             self.candidates[attempt.candidate].is_closed = is_pattern && retries.is_empty();
             for retry in retries.into_iter().map(|method| Attempt { method, led_by, cues, ..attempt }) {
-                self.enqueue(retry, self.rank(&retry).1);
+                self.enqueue(retry, self.rank(&retry).2);
             }
             let is_first = origin == Origin::Blob && method == Method::first_for(blob.region.kind);
             if let Some(bars) =

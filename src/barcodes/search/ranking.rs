@@ -1,9 +1,10 @@
 //! An attempt's chance of leading to a read, and its cost, from models that `scripts/search` fits to logged
-//! attempts: a logistic one and a log-linear one for each method.
+//! attempts. The chance comes from a network with one hidden layer, which the methods share, and the cost from a
+//! log-linear model.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
-use super::fitted::{CHANCE, COST};
+use super::fitted::{HIDDEN_WEIGHTS, MODELS};
 use crate::barcodes::attempt::{Cues, Method};
 use crate::barcodes::localizer::{Blob, Extent};
 use crate::barcodes::results::RegionKind;
@@ -37,9 +38,25 @@ pub struct History {
     /// abounds.
     pub failures_anywhere: usize,
     pub reads: usize,
+    /// The blobs that the network takes for codes.
+    pub likely_blobs: usize,
+    /// From 0 to 1, how like a known code it is in size and shape, and how near to one. Codes come in sheets and
+    /// racks of one kind, and a lone one has its digits beside it.
+    pub likeness: f32,
+    pub nearness: f32,
 }
 
-pub const FEATURES: usize = 37;
+pub const FEATURES: usize = 40;
+pub const HIDDEN_UNITS: usize = 24;
+
+/// One method's weights.
+pub struct Model {
+    /// The log odds of its chance are a weighted sum of the features and of the rectified hidden units.
+    pub direct: [f32; FEATURES],
+    pub hidden_biases: [f32; HIDDEN_UNITS],
+    pub of_hidden: [f32; HIDDEN_UNITS],
+    pub log_cost: [f32; FEATURES],
+}
 
 /// What the models know of an attempt, each number of about unit size.
 pub struct Features(pub [f32; FEATURES]);
@@ -95,17 +112,29 @@ impl Features {
             // Print elsewhere says nothing against a blob that the network is sure of.
             (history.failures_anywhere as f32).ln_1p() / 2.0 * (1.25 - blob.mean_logit / 2.0).clamp(0.0, 1.0),
             (history.reads as f32).min(8.0).ln_1p(),
+            (history.likely_blobs as f32).min(100.0).ln_1p() / 2.0,
+            2.0 * history.likeness,
+            2.0 * history.nearness,
         ])
     }
 
     /// The probability that the attempt, or one that it leads to, reads a new code.
     pub fn chance(&self, method: Method) -> f32 {
-        1.0 / (1.0 + (-self.weighed(&CHANCE[method.index()])).exp())
+        let model = &MODELS[method.index()];
+        let mut log_odds = self.weighed(&model.direct);
+        for first in (0..HIDDEN_UNITS).step_by(4) {
+            let four = |weights: &[f32; HIDDEN_UNITS]| Vec4::from_slice(&weights[first..]);
+            let terms = self.0.iter().zip(&HIDDEN_WEIGHTS).map(|(&feature, weights)| feature * four(weights));
+            log_odds += (four(&model.hidden_biases) + terms.sum::<Vec4>())
+                .max(Vec4::ZERO)
+                .dot(four(&model.of_hidden));
+        }
+        1.0 / (1.0 + (-log_odds).exp())
     }
 
     /// What the attempt should take if it fails, in milliseconds of the machine that the fit ran on.
     pub fn cost(&self, method: Method) -> f32 {
-        self.weighed(&COST[method.index()]).exp()
+        self.weighed(&MODELS[method.index()].log_cost).exp()
     }
 
     fn weighed(&self, weights: &[f32; FEATURES]) -> f32 {
