@@ -9,6 +9,8 @@ use crate::frame::Plane;
 
 /// The side of a cell, in pixels of the scale that it is made at.
 pub const CELL_PX: usize = 8;
+/// The greys of a row that are loaded for one cell: its own, and two more that only fill lanes.
+const SPAN: usize = CELL_PX + 2;
 /// Turns the sum of a cell's 36 squared gradients, from the taps below, into a mean in grey levels.
 const ENERGY_SCALE: f32 = (0.425_287 / 13.0) * (0.425_287 / 13.0) / 36.0;
 /// Ando's epsilon: gradients under 0.7 levels a pixel are rounding and JPEG noise.
@@ -33,27 +35,26 @@ pub struct Cell {
 pub fn row_of_cells(plane: &Plane, y: usize, cells: &mut [Cell]) {
     let rows: [&[u8]; CELL_PX] =
         std::array::from_fn(|row| plane.row((CELL_PX * y + row).min(plane.height - 1)));
-    let mut words = [0; CELL_PX];
+    let (inner, rim) = cells.split_at_mut(plane.width.saturating_sub(SPAN - CELL_PX) / CELL_PX);
+    measure_each(&rows, inner);
+    // Past the right edge, the last grey repeats.
+    let padded = rows.map(|row| -> [u8; CELL_PX + SPAN] {
+        std::array::from_fn(|x| row[(CELL_PX * inner.len() + x).min(row.len() - 1)])
+    });
+    measure_each(&padded.each_ref().map(|row| &row[..]), rim);
+}
+
+#[inline(never)]
+fn measure_each(rows: &[&[u8]; CELL_PX], cells: &mut [Cell]) {
     for (x, cell) in cells.iter_mut().enumerate() {
-        for (word, row) in words.iter_mut().zip(&rows) {
-            *word = match row[CELL_PX * x..].first_chunk() {
-                Some(&bytes) => u64::from_le_bytes(bytes),
-                None => last_word(&row[CELL_PX * x..]),
-            };
-        }
-        *cell = measure(&words);
+        *cell = measure(rows, CELL_PX * x);
     }
 }
 
-/// Fewer than eight greys, with the last one repeated.
-#[cold]
-fn last_word(levels: &[u8]) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|x| levels[x.min(levels.len() - 1)]))
-}
-
-/// In wasm, `from_u8x16_low` and `reduce_min` go lane by lane.
+/// Eight greys from `x` on. In wasm, `from_u8x16_low` and `reduce_min` go lane by lane.
 #[inline(always)]
-fn widen(word: u64) -> i16x8 {
+fn widen(row: &[u8], x: usize) -> i16x8 {
+    let word: u64 = bytemuck::pod_read_unaligned(&row[x..x + CELL_PX]);
     cast(u8x16::interleave_low(cast([word, 0]), u8x16::ZERO))
 }
 
@@ -74,11 +75,11 @@ fn totals(vectors: [i32x4; 4]) -> Vec4 {
 }
 
 #[inline(always)]
-fn measure(words: &[u64; CELL_PX]) -> Cell {
+fn measure(rows: &[&[u8]; CELL_PX], left: usize) -> Cell {
     let (zero, one) = (i16x8::ZERO, i16x8::splat(1));
     let (mut least, mut greatest, mut sum, mut squares) = (i16x8::splat(255), zero, zero, i32x4::ZERO);
-    for &word in words {
-        let levels = widen(word);
+    for row in rows {
+        let levels = widen(row, left);
         (least, greatest, sum) = (least.min(levels), greatest.max(levels), sum + levels);
         squares += levels.dot(levels);
     }
@@ -86,17 +87,18 @@ fn measure(words: &[u64; CELL_PX]) -> Cell {
 
     // Farid and Simoncelli's three-tap pair: the prefilter in 13ths, and a plain difference.
     let prefilter = |a: i16x8, b: i16x8, c: i16x8| (a + c) * i16x8::splat(3) + b * i16x8::splat(7);
-    let filter_row = |word: u64| {
-        let (left, right) = (widen(word), widen(word >> 16));
-        (prefilter(left, widen(word >> 8), right), right - left)
+    let filter_row = |row: &[u8]| {
+        let row = &row[left..left + SPAN];
+        let (left, right) = (widen(row, 0), widen(row, 2));
+        (prefilter(left, widen(row, 1), right), right - left)
     };
     let (mut xx, mut yy, mut xy) = (i32x4::ZERO, i32x4::ZERO, i32x4::ZERO);
     let (mut larger, mut smaller, mut twist) = (zero, zero, zero);
     if greatest - least >= FLAT_RANGE {
         let inner = i16x8::from_array([-1, -1, -1, -1, -1, -1, 0, 0]);
-        let (mut above, mut own) = (filter_row(words[0]), filter_row(words[1]));
-        for &word in &words[2..] {
-            let below = filter_row(word);
+        let (mut above, mut own) = (filter_row(rows[0]), filter_row(rows[1]));
+        for row in &rows[2..] {
+            let below = filter_row(row);
             let (gx, gy) = (prefilter(above.1, own.1, below.1) & inner, (below.0 - above.0) & inner);
             (xx, yy, xy) = (xx + gx.dot(gx), yy + gy.dot(gy), xy + gx.dot(gy));
             let (x, y) = (gx.abs(), gy.abs());
