@@ -25,6 +25,7 @@ use self::payload::Payload;
 pub use self::payload::fuzz::spell_out_anything;
 pub use self::payload::join_sets;
 pub use self::results::{Barcode, Region, RegionKind, Scan, Sequence};
+pub use self::search::Outlook;
 pub use self::still::scan;
 pub use self::stream::{Allowance, Stream};
 pub use crate::gs1::Gs1Field;

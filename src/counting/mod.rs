@@ -133,6 +133,11 @@ impl<T: Countable> UniqueCounter<T> {
         self.move_by(camera.unwrap_or_default());
     }
 
+    /// Whether nothing is on the map.
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty()
+    }
+
     /// Takes in the frame that `tracker` has observed.
     pub fn count(&mut self, tracker: &Tracker<T>) -> Tally<T> {
         let mut tally =

@@ -123,9 +123,9 @@ impl Lens {
         let elapsed = (latest.seconds - before.seconds) as f32;
         let pair = before.thumbnail.as_ref().zip(latest.thumbnail.as_ref());
         let flow = pair.and_then(|(from, to)| Flow::between(from, to, before.pan_px_per_second * elapsed));
-        self.jobs.all().for_each(|job| job.advance(latest.info(), flow.as_ref()));
+        self.jobs.all().for_each(|job| job.advance(step, latest.info(), flow.as_ref()));
 
-        let (camera, middle) = (flow.and_then(|flow| flow.camera()), bounds.min.midpoint(bounds.max));
+        let (camera, middle) = (flow.and_then(Flow::into_measured_camera), bounds.min.midpoint(bounds.max));
         let pan = (camera.unwrap_or_default().transform_point2(middle) - middle) / elapsed;
         latest.pan_px_per_second = if pan.is_finite() { pan } else { Vec2::ZERO };
         step.is_advanced.store(true, Ordering::Relaxed);

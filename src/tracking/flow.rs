@@ -1,5 +1,6 @@
 //! Motion between two frames, by Lucas and Kanade's method on their thumbnails.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use glam::{Affine2, IVec2, UVec2, Vec2};
@@ -34,21 +35,15 @@ const MAX_STILL_CHANGE: u8 = 6;
 pub struct Flow<'a> {
     from: &'a Thumbnail,
     to: &'a Thumbnail,
-    camera: Option<Affine2>,
+    expected: Vec2,
+    camera: OnceCell<Option<Affine2>>,
 }
 
 impl<'a> Flow<'a> {
-    /// Measures the motion, which is thought to be near the shift `expected`. `None` if the
+    /// The motion is thought to be near the shift `expected`, and is measured only when asked for. `None` if the
     /// thumbnails show different parts of their frames.
     pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, expected: Vec2) -> Option<Self> {
-        let mut flow = (from.bounds == to.bounds).then_some(Self { from, to, camera: None })?;
-        let top = from.levels.len() - 1;
-        // A search can land one product further along a shelf, so it is made only if the pan has changed.
-        flow.camera = flow.measure_camera(expected, GRID * GRID / 2).or_else(|| {
-            let shift = best_shift(&from.levels[top], &to.levels[top], expected / from.scale_of(top));
-            flow.measure_camera(shift * from.scale_of(top), MIN_AGREEING)
-        });
-        Some(flow)
+        (from.bounds == to.bounds).then_some(Self { from, to, expected, camera: OnceCell::new() })
     }
 
     /// The motion near `shift` that at least `quorum` points of the grid share.
@@ -64,7 +59,19 @@ impl<'a> Flow<'a> {
 
     /// How the scene as a whole moved: a turn, zoom and shift. `None` after a cut, or on a blank wall.
     pub fn camera(&self) -> Option<Affine2> {
-        self.camera
+        let Self { from, to, expected, .. } = *self;
+        let top = from.levels.len() - 1;
+        // A search can land one product further along a shelf, so it is made only if the pan has changed.
+        let search = || {
+            let shift = best_shift(&from.levels[top], &to.levels[top], expected / from.scale_of(top));
+            self.measure_camera(shift * from.scale_of(top), MIN_AGREEING)
+        };
+        *self.camera.get_or_init(|| self.measure_camera(expected, GRID * GRID / 2).or_else(search))
+    }
+
+    /// The same if anyone has asked for it.
+    pub fn into_measured_camera(self) -> Option<Affine2> {
+        self.camera.into_inner().flatten()
     }
 
     /// Whether nothing in the picture has moved or changed.
@@ -77,7 +84,7 @@ impl<'a> Flow<'a> {
     /// Where `quad` went, by its own corners: a code in the hand does not move with the scene.
     pub(super) fn follow_quad(&self, quad: &Quad) -> Option<Quad> {
         let top = self.from.level_for(quad.size().max_element() / SIDE as f32);
-        let (center, camera) = (quad.center(), self.camera.unwrap_or_default());
+        let (center, camera) = (quad.center(), self.camera().unwrap_or_default());
         let guess = camera.transform_point2(center);
         let shift = self.follow(center, guess, top..=top).unwrap_or(guess) - center;
         let corners = quad

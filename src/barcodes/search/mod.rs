@@ -35,6 +35,20 @@ const SMALL_PICTURE_PX: f32 = 320.0;
 const REPORTED_CHANCE: f32 = 0.15;
 const REPORTED_SCORE: f32 = 0.45;
 
+/// How likely a picture is to show a code that can be read.
+#[derive(Clone, Copy, Default)]
+pub struct Outlook {
+    /// From 0 to 1.
+    pub probability: f32,
+    /// Whether the localizer may need the picture's full resolution to see that code.
+    pub is_fine: bool,
+}
+
+impl Outlook {
+    /// That of a picture in which a code was read. Others beside it may be of any size.
+    pub const CERTAIN: Self = Self { probability: 1.0, is_fine: true };
+}
+
 /// A place where a code may be.
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -66,7 +80,7 @@ pub(super) struct Search<'a> {
     queue: Queue<Attempt>,
     likely_blobs: usize,
     attempts: usize,
-    best_chance: f32,
+    outlook: Outlook,
     failures: Vec<(Quad, Method)>,
     codes: Codes,
     /// Reads with too little evidence to stand alone.
@@ -93,7 +107,7 @@ impl<'a> Search<'a> {
             queue,
             likely_blobs: 0,
             attempts: 0,
-            best_chance: 0.0,
+            outlook: Outlook::default(),
             failures,
             codes,
             tentative: Vec::new(),
@@ -119,10 +133,9 @@ impl<'a> Search<'a> {
         search
     }
 
-    /// The probability that the picture shows a code that can be read: 1 if one was, and otherwise the best chance
-    /// of any attempt.
-    pub fn promise(&self) -> f32 {
-        if self.has_codes() { 1.0 } else { self.best_chance }
+    /// Certain if a code is known or was read, and otherwise that of the likeliest attempt.
+    pub fn outlook(&self) -> Outlook {
+        if self.has_codes() { Outlook::CERTAIN } else { self.outlook }
     }
 
     /// Whether no attempt is worth making, so that the picture's pixels are not needed.
@@ -150,7 +163,10 @@ impl<'a> Search<'a> {
                 self.enqueue(attempt, priority);
                 continue;
             }
-            self.best_chance = self.best_chance.max(chance);
+            if chance > self.outlook.probability {
+                let is_fine = self.candidates[attempt.candidate].blob.scale == 0;
+                self.outlook = Outlook { probability: chance, is_fine };
+            }
             if self.policy.affords(chance) {
                 self.make(attempt, &features, pyramid, &mut strips);
             }

@@ -15,7 +15,7 @@ use super::attempt::Method;
 use super::localizer::Maps;
 use super::options::Options;
 use super::results::{Barcode, Region, Scan};
-use super::search::{Policy, Record, Search};
+use super::search::{Outlook, Policy, Record, Search};
 use crate::frame::{Frame, Pyramid};
 use crate::geometry::Quad;
 use crate::gpu::{Result, lock};
@@ -27,7 +27,7 @@ const WORTH: f32 = 30.0;
 /// What is left of a failure's weight after a frame: it halves in about a quarter of a second.
 const FADING: f32 = 0.9;
 const FORGOTTEN: f32 = 0.1;
-/// Attempts with this chance are made even when the budget is spent.
+/// Attempts with this chance are made even when the budget is spent, until one of them fails.
 const LIKELY: f32 = 0.5;
 /// So much unused budget is kept for when a hard code comes into view. An overrun is paid back up to as much,
 /// since a longer one was a stall, such as a hidden tab.
@@ -50,13 +50,13 @@ struct State {
     stacks: Vec<Stack>,
     /// The seconds that failed attempts may still take.
     credit: f32,
-    promise: f32,
+    outlook: Outlook,
 }
 
 /// The work that one frame gets.
 #[derive(Clone, Copy)]
 pub struct Allowance {
-    /// What attempts that fail may take on average, unless they were likely to succeed.
+    /// What attempts that fail may take on average.
     pub budget: Duration,
     /// How often the picture is halved for the localizer's finest scale. Once saves three quarters of its work,
     /// and overlooks modules of under two pixels.
@@ -82,6 +82,8 @@ struct Live {
     state: State,
     middle: Vec2,
     began: Instant,
+    /// Whether an attempt has failed that there was no credit for.
+    has_overdrawn: bool,
 }
 
 impl Stream {
@@ -103,7 +105,7 @@ impl Stream {
         let mut state = std::mem::take(&mut *lock(&self.0));
         state.age(budget.as_secs_f32());
         let (mut stacks, can_stack) = (std::mem::take(&mut state.stacks), state.credit > 0.0);
-        let mut policy = Live { state, middle: size / 2.0, began: Instant::now() };
+        let mut policy = Live { state, middle: size / 2.0, began: Instant::now(), has_overdrawn: false };
         let mut search = Search::new(maps, size, known.clone(), options, &mut policy);
         frame.lap("barcode candidates");
         if !search.is_over() {
@@ -121,18 +123,22 @@ impl Stream {
         }
         search.keep_tentative();
         let is_in_view = |stack: &&Stack| unread.iter().any(|region| stack.shows(&region.corners));
-        let promise =
-            stacks.iter().filter(is_in_view).map(|stack| stack.promise).fold(search.promise(), f32::max);
+        let mut outlook = search.outlook();
+        outlook.probability = stacks
+            .iter()
+            .filter(is_in_view)
+            .map(|stack| stack.probability)
+            .fold(outlook.probability, f32::max);
         let scan = search.finish();
         let credit = policy.state.credit - stacking.as_secs_f32();
-        *lock(&self.0) = State { stacks, credit, promise, ..policy.state };
+        *lock(&self.0) = State { stacks, credit, outlook, ..policy.state };
         frame.lap("barcode reading");
         Ok(scan)
     }
 
-    /// The probability that the last frame showed a code that can be read.
-    pub fn promise(&self) -> f32 {
-        lock(&self.0).promise
+    /// That of the last frame.
+    pub fn outlook(&self) -> Outlook {
+        lock(&self.0).outlook
     }
 }
 
@@ -181,12 +187,13 @@ impl Policy for Live {
 
     fn affords(&mut self, chance: f32) -> bool {
         self.began = Instant::now();
-        self.state.credit > 0.0 || chance >= LIKELY
+        self.state.credit > 0.0 || (chance >= LIKELY && !self.has_overdrawn)
     }
 
     fn record(&mut self, &Record { region, method, reads, .. }: &Record) {
         if reads == 0 {
             let State { failures, credit, .. } = &mut self.state;
+            self.has_overdrawn |= *credit <= 0.0;
             *credit -= self.began.elapsed().as_secs_f32();
             let before: f32 = failures
                 .extract_if(.., |failure| failure.is_of(region, method))

@@ -48,8 +48,8 @@ pub(super) struct Stack {
     depth: f32,
     /// The mean mismatch of the frames that were added, which is what noise accounts for.
     usual_mismatch: f32,
-    /// That of the last search of the mean.
-    pub promise: f32,
+    /// The probability that the mean shows a code, by its last search.
+    pub probability: f32,
 }
 
 impl Stack {
@@ -78,7 +78,7 @@ impl Stack {
             mean,
             depth: 1.0,
             usual_mismatch: 0.0,
-            promise: 0.0,
+            probability: 0.0,
         }
     }
 
@@ -96,7 +96,7 @@ impl Stack {
         }
         let mut policy = Still::new(self.mean.size(), EFFORT);
         let search = Search::through(&Pyramid::new(self.mean.clone()), options, &mut policy);
-        self.promise = search.promise();
+        self.probability = search.outlook().probability;
         let mut barcodes = search.finish().barcodes;
         if barcodes.is_empty() {
             self.due_frames =

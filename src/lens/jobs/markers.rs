@@ -55,7 +55,7 @@ impl Job for Markers {
         }
     }
 
-    fn advance(&self, now: FrameInfo, flow: Option<&Flow>) {
+    fn advance(&self, _: &Step, now: FrameInfo, flow: Option<&Flow>) {
         lock(&self.tracker).advance(now, flow);
     }
 

@@ -39,7 +39,7 @@ pub(super) trait Job: Sync {
     fn finish(&self, _found: &mut Detection, _options: &Options) {}
 
     /// In video, moves the tracks into a new frame, once the frame before is done.
-    fn advance(&self, _now: FrameInfo, _flow: Option<&Flow>) {}
+    fn advance(&self, _step: &Step, _now: FrameInfo, _flow: Option<&Flow>) {}
 
     /// In video, replaces what was found in the frame by what is tracked in it. New tracks get the ids after
     /// `last_id`.

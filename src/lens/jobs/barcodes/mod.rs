@@ -13,7 +13,7 @@ use glam::Affine2;
 use self::attention::Attention;
 use self::sharpness::Sharpness;
 use super::{Job, Needs, SearchFuture, View};
-use crate::barcodes::{self, Allowance, Barcode, Region, Scan, Stream};
+use crate::barcodes::{self, Allowance, Barcode, Outlook, Region, Scan, Stream};
 use crate::counting::UniqueCounter;
 use crate::geometry::Quad;
 use crate::gpu::{Result, lock};
@@ -35,7 +35,7 @@ struct Scene {
     tracker: Tracker<Barcode>,
     /// Those of the last frame that was scanned.
     regions: Vec<Region>,
-    /// The camera's motion into the latest frame.
+    /// The camera's motion into the latest frame, if a count needs it.
     camera: Option<Affine2>,
     sharpness: Sharpness,
     attention: Attention,
@@ -54,7 +54,7 @@ impl Barcodes {
             let scene = &mut *lock(&self.scene);
             let allowance = if step.is_live {
                 let weight = view.frame.luma().map_or(1.0, |luma| scene.sharpness.weigh(luma, step.seconds));
-                scene.attention.allow(budget.mul_f32(weight))
+                scene.attention.allow(budget.mul_f32(weight), step.seconds)
             } else {
                 Allowance { budget, finest_scale: 0 }
             };
@@ -96,9 +96,10 @@ impl Job for Barcodes {
         drop_read_regions(found);
     }
 
-    fn advance(&self, now: FrameInfo, flow: Option<&Flow>) {
+    fn advance(&self, step: &Step, now: FrameInfo, flow: Option<&Flow>) {
         let scene = &mut *lock(&self.scene);
-        scene.camera = flow.and_then(Flow::camera);
+        let has_count = step.options.count || !lock(&self.counter).is_empty();
+        scene.camera = flow.filter(|_| has_count).and_then(Flow::camera);
         scene.attention.advance(now.seconds, !flow.is_some_and(Flow::is_still));
         scene.tracker.advance(now, flow);
     }
@@ -115,8 +116,8 @@ impl Job for Barcodes {
         drop_read_regions(found);
         // A count needs the camera's motion through every frame, and the inspector the same scale in each.
         let needs_all = step.options.count || step.options.inspect || !found.barcodes.is_empty();
-        scene.attention.note(if needs_all { 1.0 } else { scene.stream.promise() });
-        self.count(found, scene, step);
+        scene.attention.note(if needs_all { Outlook::CERTAIN } else { scene.stream.outlook() });
+        self.count(found, scene, step.options);
     }
 
     fn rest(&self) -> Duration {
