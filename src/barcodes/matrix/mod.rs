@@ -127,7 +127,7 @@ fn try_attempt(
         findings.fine_module_px.is_some().into(),
         findings.is_dotted.into(),
         ((BUDGET_MODULES - findings.budget).max(0) as f32 / 500.0).ln_1p() / 2.0,
-        (!findings.symbols.is_empty()).into(),
+        2.0 * findings.lock,
     ];
     let barcodes =
         findings.symbols.into_iter().map(|symbol| symbol.payload.at(clockwise(in_frame(symbol.corners))));
