@@ -22,11 +22,11 @@ class Chance:
     of_hidden: Array
 
     def hidden(self, features: Array, methods: Array) -> Array:
-        return np.maximum(features @ self.hidden_weights + self.hidden_biases[methods], 0)
+        return np.asarray(np.maximum(features @ self.hidden_weights + self.hidden_biases[methods], 0))
 
     def log_odds(self, features: Array, methods: Array) -> Array:
         weighted = self.hidden(features, methods) * self.of_hidden[methods]
-        return weighted.sum(1) + (features * self.direct[methods]).sum(1)
+        return np.asarray(weighted.sum(1) + (features * self.direct[methods]).sum(1))
 
 
 def fit_chance(features: Array, methods: Array, count: int, paid: Array, seed: int) -> Chance:
