@@ -34,8 +34,9 @@ export async function trapOnPanic(file) {
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const each = module.getFunctionByIndex(index);
     const { name } = binaryen.getFunctionInfo(each);
-    if (BEGINS_A_PANIC.test(name) || SERVES_A_PANIC.test(name))
-      binaryen.Function.setBody(each, module.unreachable());
+    if (!BEGINS_A_PANIC.test(name) && !SERVES_A_PANIC.test(name)) continue;
+    // @ts-expect-error The package's declarations put `Function` elsewhere.
+    binaryen.Function.setBody(each, module.unreachable());
   }
   binaryen.setDebugInfo(true);
   const binary = Buffer.from(module.emitBinary());

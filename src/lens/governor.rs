@@ -14,7 +14,7 @@ const FAST_MS: f32 = 22.0;
 /// A step is decided on the median of this many frames, which a shader compilation does not move.
 const WINDOW_FRAMES: usize = 15;
 /// What a frame may spend on codes that did not read at the first try.
-const RETRY_BUDGET: Duration = Duration::from_millis(8);
+const RETRY_BUDGET: Duration = Duration::from_millis(4);
 /// A recorded frame gets this, which hardly any uses up.
 const RECORDED_BUDGET: Duration = Duration::from_millis(100);
 /// Even a slow device retries on one frame in this many, or it would never read a hard code.

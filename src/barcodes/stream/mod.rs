@@ -27,11 +27,12 @@ const WORTH: f32 = 30.0;
 /// What is left of a failure's weight after a frame: it halves in about a quarter of a second.
 const FADING: f32 = 0.9;
 const FORGOTTEN: f32 = 0.1;
-/// Attempts with this chance are made even when the budget is spent, until one of them fails.
+/// Attempts with this chance may overdraw the budget by so much.
 const LIKELY: f32 = 0.5;
+const OVERDRAFT_SECONDS: f32 = 0.025;
 /// So much unused budget is kept for when a hard code comes into view. An overrun is paid back up to as much,
 /// since a longer one was a stall, such as a hidden tab.
-const MOST_SAVED_SECONDS: f32 = 0.1;
+const MOST_SAVED_SECONDS: f32 = 0.04;
 /// Attempts are at the same place if their outlines share this much of the larger.
 const SAME_PLACE_SHARE: f32 = 0.4;
 /// The unread places that are averaged at a time, the score that they need, and the chance that they need
@@ -82,8 +83,6 @@ struct Live {
     state: State,
     middle: Vec2,
     began: Instant,
-    /// Whether an attempt has failed that there was no credit for.
-    has_overdrawn: bool,
 }
 
 impl Stream {
@@ -105,7 +104,7 @@ impl Stream {
         let mut state = std::mem::take(&mut *lock(&self.0));
         state.age(budget.as_secs_f32());
         let (mut stacks, can_stack) = (std::mem::take(&mut state.stacks), state.credit > 0.0);
-        let mut policy = Live { state, middle: size / 2.0, began: Instant::now(), has_overdrawn: false };
+        let mut policy = Live { state, middle: size / 2.0, began: Instant::now() };
         let mut search = Search::new(maps, size, known.clone(), options, &mut policy);
         frame.lap("barcode candidates");
         if !search.is_over() {
@@ -187,13 +186,12 @@ impl Policy for Live {
 
     fn affords(&mut self, chance: f32) -> bool {
         self.began = Instant::now();
-        self.state.credit > 0.0 || (chance >= LIKELY && !self.has_overdrawn)
+        self.state.credit > if chance >= LIKELY { -OVERDRAFT_SECONDS } else { 0.0 }
     }
 
     fn record(&mut self, &Record { region, method, reads, .. }: &Record) {
         if reads == 0 {
             let State { failures, credit, .. } = &mut self.state;
-            self.has_overdrawn |= *credit <= 0.0;
             *credit -= self.began.elapsed().as_secs_f32();
             let before: f32 = failures
                 .extract_if(.., |failure| failure.is_of(region, method))

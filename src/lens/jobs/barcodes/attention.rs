@@ -13,10 +13,12 @@ const FIRST_PROBABILITY: f32 = 0.5;
 /// A frame's probability counts for half after this long, which bridges a shake.
 const HALF_LIFE_SECONDS: f64 = 0.4;
 /// An idle frame gets this share of the budget.
-const IDLE_SHARE: f32 = 0.125;
+const IDLE_SHARE: f32 = 0.25;
 /// A code is seldom in view for longer than this before it reads, so what stays unread is probably none, or is cut
 /// off. From then on the budget falls with the square of the time, until the second time is reached.
-const UNREAD_SECONDS: [f32; 2] = [0.35, 1.4];
+const UNREAD_SECONDS: [f32; 2] = [0.5, 1.4];
+/// From this unread time on, every other frame is left out.
+const UNREAD_REST: (f32, Duration) = (0.9, Duration::from_millis(45));
 /// Unless a likely code needs them, modules of under two pixels are looked for this often.
 const FINE_SEARCH_SECONDS: f64 = 0.19;
 /// A picture that has stood still for this long has had every retry.
@@ -88,7 +90,8 @@ impl Attention {
     /// How long after this frame the next need not be searched.
     pub fn rest(&self) -> Duration {
         let is_still = self.seconds.is_some_and(|now| (now - self.changed_at).abs() > STILL_SECONDS);
-        LONGEST_REST.mul_f32(if is_still { 1.0 } else { 1.0 - self.level() })
+        let least = if self.unread_seconds > UNREAD_REST.0 { UNREAD_REST.1 } else { Duration::ZERO };
+        LONGEST_REST.mul_f32(if is_still { 1.0 } else { 1.0 - self.level() }).max(least)
     }
 }
 
@@ -117,7 +120,7 @@ mod tests {
     fn print_gets_little_and_a_likely_code_gets_everything() {
         let mut attention = Attention::default();
         assert_eq!(attention.rest(), Duration::ZERO);
-        assert_eq!(play(&mut attention, 60, 0.1, true), (1, 1));
+        assert_eq!(play(&mut attention, 60, 0.1, true), (2, 1));
         assert_eq!(attention.rest(), LONGEST_REST);
         assert_eq!(play(&mut attention, 9, 0.4, true), (8, 6));
         assert_eq!(attention.rest(), Duration::ZERO);
@@ -133,7 +136,7 @@ mod tests {
         for (frames, probability) in [(1, 1.0), (75, 0.0)] {
             let mut attention = Attention::default();
             assert!(play(&mut attention, 60, 0.6, true).0 <= 1);
-            assert_eq!(attention.rest(), Duration::ZERO);
+            assert_eq!(attention.rest(), UNREAD_REST.1);
             play(&mut attention, frames, probability, true);
             assert_eq!(play(&mut attention, 3, 0.6, true).0, 8);
         }
@@ -142,7 +145,7 @@ mod tests {
     #[test]
     fn one_shaken_frame_does_not_end_attention() {
         let mut attention = Attention::default();
-        play(&mut attention, 30, 0.6, true);
+        play(&mut attention, 15, 0.6, true);
         play(&mut attention, 3, 0.0, true);
         assert_eq!(attention.rest(), Duration::ZERO);
     }

@@ -117,7 +117,7 @@ impl Job for Barcodes {
         // A count needs the camera's motion through every frame, and the inspector the same scale in each.
         let needs_all = step.options.count || step.options.inspect || !found.barcodes.is_empty();
         scene.attention.note(if needs_all { Outlook::CERTAIN } else { scene.stream.outlook() });
-        self.count(found, scene, step.options);
+        self.count(found, scene, step);
     }
 
     fn rest(&self) -> Duration {
