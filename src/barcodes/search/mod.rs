@@ -3,6 +3,7 @@
 
 mod codes;
 mod fitted;
+mod outlook;
 mod policy;
 mod queue;
 mod ranking;
@@ -10,6 +11,7 @@ mod ranking;
 use glam::Vec2;
 
 use self::codes::Codes;
+pub use self::outlook::Outlook;
 pub(super) use self::policy::{Policy, Record};
 use self::queue::Queue;
 use self::ranking::{Features, History, Origin};
@@ -34,20 +36,6 @@ const SMALL_PICTURE_PX: f32 = 320.0;
 /// An unread candidate is reported if its first attempt had this chance, and it has this score.
 const REPORTED_CHANCE: f32 = 0.15;
 const REPORTED_SCORE: f32 = 0.45;
-
-/// How likely a picture is to show a code that can be read.
-#[derive(Clone, Copy, Default)]
-pub struct Outlook {
-    /// From 0 to 1.
-    pub probability: f32,
-    /// Whether the localizer may need the picture's full resolution to see that code.
-    pub is_fine: bool,
-}
-
-impl Outlook {
-    /// That of a picture in which a code was read. Others beside it may be of any size.
-    pub const CERTAIN: Self = Self { probability: 1.0, is_fine: true };
-}
 
 /// A place where a code may be.
 #[derive(Clone, Copy)]
@@ -80,7 +68,6 @@ pub(super) struct Search<'a> {
     queue: Queue<Attempt>,
     likely_blobs: usize,
     attempts: usize,
-    outlook: Outlook,
     failures: Vec<(Quad, Method)>,
     codes: Codes,
     /// Reads with too little evidence to stand alone.
@@ -107,7 +94,6 @@ impl<'a> Search<'a> {
             queue,
             likely_blobs: 0,
             attempts: 0,
-            outlook: Outlook::default(),
             failures,
             codes,
             tentative: Vec::new(),
@@ -133,9 +119,16 @@ impl<'a> Search<'a> {
         search
     }
 
-    /// Certain if a code is known or was read, and otherwise that of the likeliest attempt.
+    /// Certain if a code is known or was read. Otherwise the best blob's score times its first attempt's chance:
+    /// print often passes one of the two models, and seldom both.
     pub fn outlook(&self) -> Outlook {
-        if self.has_codes() { Outlook::CERTAIN } else { self.outlook }
+        let of = |Candidate { blob, first_chance, .. }: &Candidate| Outlook {
+            probability: blob.region.score * first_chance,
+            is_fine: blob.scale == 0,
+        };
+        let blobs = self.candidates.iter().filter(|candidate| candidate.origin == Origin::Blob);
+        let best = blobs.map(of).max_by(|a, b| a.probability.total_cmp(&b.probability));
+        if self.has_codes() { Outlook::CERTAIN } else { best.unwrap_or_default() }
     }
 
     /// Whether no attempt is worth making, so that the picture's pixels are not needed.
@@ -162,10 +155,6 @@ impl<'a> Search<'a> {
             if priority < queued {
                 self.enqueue(attempt, priority);
                 continue;
-            }
-            if chance > self.outlook.probability {
-                let is_fine = self.candidates[attempt.candidate].blob.scale == 0;
-                self.outlook = Outlook { probability: chance, is_fine };
             }
             if self.policy.affords(chance) {
                 self.make(attempt, &features, pyramid, &mut strips);
