@@ -93,6 +93,9 @@ fn outline(guards: &[Guard], codewords: f32) -> Quad {
 fn read_from(picture: &Raster, starts: &[Guard], one_of_several: bool, findings: &mut Findings) -> bool {
     /// Without its dimensions, a symbol is taken to be of middling width.
     const USUAL_CODEWORDS_ACROSS: f32 = 14.0;
+    const MOST_ROWS: f32 = 0.7;
+    /// Rows that reach this far past the start pattern were fitted to several symbols of a stack.
+    const FEW_ROWS: f32 = 0.2;
     if starts.len() < FEWEST_LINES {
         return false;
     }
@@ -106,7 +109,7 @@ fn read_from(picture: &Raster, starts: &[Guard], one_of_several: bool, findings:
         }
         return false;
     };
-    if one_of_several && !rows.is_spanned() {
+    if one_of_several && rows.spanned_share() <= MOST_ROWS {
         return false;
     }
     let (payload, rows) = match rows.is_well_seen().then(|| rows.decode_edges()).flatten() {
@@ -116,6 +119,9 @@ fn read_from(picture: &Raster, starts: &[Guard], one_of_several: bool, findings:
             (rows.decode_edges().or_else(|| rows.decode_grey(picture)), rows)
         }
     };
+    if rows.spanned_share() < FEW_ROWS {
+        return false;
+    }
     let corners = rows.corners(picture);
     let is_read = payload.is_some();
     match payload {

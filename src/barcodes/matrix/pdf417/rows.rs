@@ -85,10 +85,10 @@ impl<'a> Rows<'a> {
             < self.dimensions.rows * self.dimensions.columns
     }
 
-    /// Whether the start pattern was followed over most of the rows.
-    pub fn is_spanned(&self) -> bool {
+    /// The share of the rows that the start pattern was followed over.
+    pub fn spanned_share(&self) -> f32 {
         let height_px = self.pixel(0, 0.0, 0.0).distance(self.pixel(0, 0.0, self.dimensions.rows as f32));
-        self.guards.starts.len() as f32 * self.guards.middle().module_px() > 0.7 * height_px
+        self.guards.starts.len() as f32 * self.guards.middle().module_px() / height_px
     }
 
     pub fn decode_edges(&self) -> Option<Payload> {
