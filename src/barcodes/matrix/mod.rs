@@ -144,7 +144,10 @@ fn try_attempt(
 
 /// The 2D component that stands above `code`, if that is part of a GS1 Composite. `region` is where it was read.
 pub(super) fn component_of(pyramid: &Pyramid, code: &Barcode, region: &Region) -> Option<Barcode> {
-    let area = Region { corners: pdf417::composite::area(pyramid.level(0)?, code)?, ..*region };
+    /// Tall bars may have been read from a scale at which the component's rows are lost. Few have more modules.
+    const MOST_MODULES: f32 = 250.0;
+    let module_px = region.module_px.min(code.corners.size().x / MOST_MODULES);
+    let area = Region { corners: pdf417::composite::area(pyramid.level(0)?, code)?, module_px, ..*region };
     let window = Window::around(&area, Framing { margin: 0.0, ..CLOSE }, pyramid.size().as_vec2())?;
     let (to_frame, mut findings) =
         (window.to_frame(), Findings { budget: BUDGET_MODULES, ..Findings::default() });
