@@ -27,7 +27,7 @@ const FOR_SPEED = [
  */
 const FOR_INNER_LOOPS = [
   ...["--config", 'profile.web.package.shaderlens.opt-level="s"', "--", "-C", "opt-level=2"],
-  ...["-C", "llvm-args=-force-attribute=optsize -unroll-optsize-threshold=40"],
+  ...["-C", "llvm-args=-force-attribute=optsize -unroll-optsize-threshold=40 -inline-threshold=20"],
 ];
 /** What WebGL2 may add to a module: it carries wgpu's shader translator. */
 const WEBGL2_KB = 640;
@@ -37,7 +37,7 @@ const WEBGL2_KB = 640;
  * @type {Record<string, { features: string, budgetKb?: number, config?: string[], trapsOnPanic?: boolean }>}
  */
 export const MODULES = {
-  "vision-cpu": { features: "barcodes", budgetKb: 440, trapsOnPanic: true },
+  "vision-cpu": { features: "barcodes", budgetKb: 380, trapsOnPanic: true },
   "vision-node": { features: "barcodes,picture-files", config: FOR_SPEED },
   "vision-webgl2": { features: `${VISION},webgl2`, budgetKb: 830 + WEBGL2_KB },
   "vision-webgpu": { features: `${VISION},webgpu`, budgetKb: 830 },

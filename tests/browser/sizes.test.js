@@ -13,8 +13,8 @@ test("every download is within its budget", () => {
   );
 });
 
-test("the first barcode takes at most 460 KB", () => {
+test("the first barcode takes at most 400 KB", () => {
   const files = ["index.js", "vision/worker.js", "wasm/vision-cpu_bg.wasm"];
   const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, "lib", file))).length, 0);
-  assert.ok(bytes <= 460_000, `${bytes} bytes`);
+  assert.ok(bytes <= 400_000, `${bytes} bytes`);
 });
