@@ -100,6 +100,8 @@ def pictures(seed: int, folders: list[Path]) -> Iterator[Array]:
             yield cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         yield from (lone_symbol(rng, scenery) for _ in range(36))
         yield from (crowded(rng, scenery) for _ in range(8))
+    for index in range(60):
+        yield cv2.cvtColor(draw("packed", (seed, 100 + index), (1600, 1600))[0], cv2.COLOR_BGR2GRAY)
     yield from (scenery.draw().grey for _ in range(1000))
     yield from (close_up(rng, crowded(rng, scenery)) for _ in range(150))
     yield from (bare_symbol(rng) for _ in range(300))

@@ -12,7 +12,7 @@ use crate::frame::Frame;
 use crate::gpu::Result;
 
 /// The cost that one more read is worth. `scripts/search` prints the reads and the time that other values give.
-const WORTH: f32 = 100.0;
+const WORTH: f32 = 140.0;
 /// A picture is scanned because it shows a code, so until one is read, a read is worth this many times more.
 /// That fades as failures spend the first share of the budget.
 const FIRST_READ_BONUS: f32 = 8.0;

@@ -121,7 +121,7 @@ mod tests {
         let mut attention = Attention::default();
         assert_eq!(attention.rest(), Duration::ZERO);
         assert_eq!(play(&mut attention, 60, 0.1, true), (2, 1));
-        assert_eq!(attention.rest(), LONGEST_REST);
+        assert_eq!(attention.rest().as_millis(), 115);
         assert_eq!(play(&mut attention, 9, 0.4, true), (8, 6));
         assert_eq!(attention.rest(), Duration::ZERO);
     }
