@@ -11,6 +11,7 @@ use super::scanline::{Edges, Scanline};
 use super::strip::Strip;
 use super::{add_on, bends, rows};
 use crate::barcodes::{Effort, Format, Options};
+use crate::geometry::Quad;
 
 /// A band is also read in this many slices, which finds thin clear lanes, and inspected in half as many.
 pub(super) const SLICES: usize = 10;
@@ -110,6 +111,8 @@ pub(super) struct Bars {
     /// How alike the main lane's rows are, in the worse and in the better third of its length.
     pub(super) coherence: [f32; 2],
     pub(super) is_stripes: bool,
+    /// The codes around that have been read. Their bars are no sign that a symbol goes on.
+    pub(super) known: Vec<Quad>,
     layers: OnceCell<Vec<(Range<usize>, Lane)>>,
     rows: Vec<OnceCell<Option<Scanline>>>,
     databar_sample: OnceCell<usize>,
@@ -134,6 +137,7 @@ impl Bars {
             main,
             coherence,
             is_stripes,
+            known: Vec::new(),
             layers: OnceCell::new(),
             rows,
             databar_sample: OnceCell::new(),

@@ -32,17 +32,17 @@ const SEEN_MODULES: f32 = 30.0;
 const TWO_BARS_MODULES: f32 = 20.0;
 
 /// Adds to the doubts of `symbol`, which was read in `scanline`. That lies within `band`, of which `parts`
-/// are the profiles from top to bottom. `read` are all symbols that the scanline is known to hold.
+/// are the profiles from top to bottom. `is_read` tells the columns that any symbol is known to cover.
 pub(super) fn inspect(
     symbol: &mut Symbol,
-    read: &[Symbol],
+    is_read: &dyn Fn(f32) -> bool,
     scanline: &Scanline,
     band: &Band,
     parts: &[Scanline],
 ) {
     let profile = &scanline.profile;
     let (tones, edges) = (tones(symbol, profile), compare_rows(symbol, profile, parts));
-    let beside = bars_beside(symbol, read, scanline, band);
+    let beside = bars_beside(symbol, is_read, scanline, band);
     symbol.doubts.raise(&[&tones[..], &edges, &beside].concat());
     // No longer symbol has these as a piece, so what lies beside them says nothing.
     if symbol.format == Format::Ean13 || symbol.decoded.check_bits >= STRONG_CHECK_BITS {
@@ -161,10 +161,15 @@ fn compare_rows(symbol: &Symbol, profile: &Profile, parts: &[Scanline]) -> [(Dou
 }
 
 /// Whether the bars go on beyond the symbol's ends.
-fn bars_beside(symbol: &Symbol, read: &[Symbol], scanline: &Scanline, band: &Band) -> [(Doubt, f32); 4] {
+fn bars_beside(
+    symbol: &Symbol,
+    is_read: &dyn Fn(f32) -> bool,
+    scanline: &Scanline,
+    band: &Band,
+) -> [(Doubt, f32); 4] {
     let (profile, runs) = (&scanline.profile, scanline.runs(Edges::Coarse));
     let columns = runs.edges[1..runs.count()].iter().map(|edge| edge + profile.first_column as f32);
-    let unread: Vec<f32> = columns.filter(|&column| !read.iter().any(|other| other.covers(column))).collect();
+    let unread: Vec<f32> = columns.filter(|&column| !is_read(column)).collect();
     let [mut near, mut far, mut unseen, mut cut] = [0.0_f32; 4];
     for ((end, step, room), meets_frame) in ends(symbol, profile).into_iter().zip(profile.meets_frame) {
         // Print beside the label is not as tall as the bars, or is taller.

@@ -52,7 +52,7 @@ use crate::geometry::Quad;
 pub(super) struct Strips(Vec<(Quad, Effort, Bars)>);
 
 impl Strips {
-    fn of(&mut self, pyramid: &Pyramid, region: &Region, effort: Effort) -> Option<&Bars> {
+    fn of(&mut self, pyramid: &Pyramid, region: &Region, effort: Effort) -> Option<&mut Bars> {
         const KEPT: usize = 6;
         let is_same = |kept: &(Quad, Effort, Bars)| (kept.0, kept.1) == (region.corners, effort);
         if !self.0.iter().any(is_same) {
@@ -61,20 +61,24 @@ impl Strips {
             self.0.truncate(KEPT - 1);
             self.0.insert(0, (region.corners, effort, Bars::new(strip, effort)));
         }
-        self.0.iter().find(|kept| is_same(kept)).map(|kept| &kept.2)
+        self.0.iter_mut().find(|kept| is_same(kept)).map(|kept| &mut kept.2)
     }
 }
 
-/// Reads the 1D symbols in `region`.
+/// Reads the 1D symbols in `region`, which may lie beside `known` codes.
 pub(super) fn attempt(
     pyramid: &Pyramid,
     region: &Region,
     method: BarsMethod,
     options: &Options,
+    known: &[Quad],
     strips: &mut Strips,
 ) -> Outcome {
     use BarsMethod::{Blurred, Bold, DataBar, FineStrip, Slices, Uneven};
     let Some(bars) = strips.of(pyramid, region, method.effort()) else { return Outcome::default() };
+    let centre = region.corners.center();
+    let around = region.corners.map(|corner| centre + 2.0 * (corner - centre));
+    bars.known = known.iter().copied().filter(|code| code.shared_area(&around) > 0.0).collect();
     let Finding { barcodes, tentative, outline, is_withheld } = scan(bars, method, options);
     // An outline that is far too large was fitted to something else, and skews the corners.
     let refitted = barcodes.first().map(|read| read.corners);

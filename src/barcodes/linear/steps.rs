@@ -265,8 +265,13 @@ fn inspected(
     symbols: Vec<Symbol>,
     more: &[(Doubt, f32)],
 ) -> Vec<Symbol> {
+    let is_read = |column: f32| {
+        let at = || lane.band.quad(&bars.strip, column, column).center();
+        symbols.iter().any(|symbol| symbol.covers(column))
+            || bars.known.iter().any(|code| code.contains(at()))
+    };
     let inspect = |mut symbol: Symbol| {
-        inspect(&mut symbol, &symbols, scanline, &lane.band, lane.parts(&bars.strip));
+        inspect(&mut symbol, &is_read, scanline, &lane.band, lane.parts(&bars.strip));
         symbol.doubts.raise(more);
         symbol
     };

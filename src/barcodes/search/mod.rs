@@ -297,7 +297,9 @@ impl<'a> Search<'a> {
     ) {
         let (Candidate { blob, origin, .. }, method) = (self.candidates[attempt.candidate], attempt.method);
         let mut read = |region: &Region, method| match method {
-            Method::Bars(method) => linear::attempt(pyramid, region, method, self.options, strips),
+            Method::Bars(method) => {
+                linear::attempt(pyramid, region, method, self.options, &self.codes.outlines, strips)
+            }
             Method::Grid(method) => {
                 matrix::attempt(pyramid, region, method, self.options, &self.codes.outlines)
             }
