@@ -81,7 +81,8 @@ pub struct UniqueCounter<T> {
     is_adrift: bool,
     /// When this frame was taken.
     seconds: f64,
-    /// The camera's speed into this frame, or zero if that is unknown.
+    /// The camera's step into this frame and its speed, or zero if they are unknown.
+    pan_px: Vec2,
     pan_px_per_second: Vec2,
     /// The tracks of the latest frame that had any.
     last_in_sight: Vec<u32>,
@@ -96,6 +97,7 @@ impl<T> Default for UniqueCounter<T> {
             measured_frames: 0,
             is_adrift: false,
             seconds: 0.0,
+            pan_px: Vec2::ZERO,
             pan_px_per_second: Vec2::ZERO,
             last_in_sight: Vec::new(),
         }
@@ -120,13 +122,17 @@ impl<T: Countable> UniqueCounter<T> {
     /// Moves the objects by the camera's motion into the frame taken at `seconds`, if that motion is known.
     pub fn follow(&mut self, camera: Option<Affine2>, seconds: f64) {
         let elapsed = (seconds - std::mem::replace(&mut self.seconds, seconds)).abs() as f32;
-        let expected = self.pan_px_per_second * elapsed;
-        let is_aliased = camera.is_some_and(|camera| self.may_be_aliased(camera.translation - expected));
+        // A steady pan keeps its speed if frames were dropped, and its step if they were only shown late.
+        let steady_steps = [self.pan_px_per_second * elapsed, self.pan_px];
+        let is_aliased = camera.is_some_and(|camera| {
+            steady_steps.iter().all(|&steady| self.may_be_aliased(camera.translation - steady))
+        });
         let camera = camera.filter(|_| !is_aliased);
         if is_aliased || self.is_adrift || (camera.is_none() && self.measured_frames >= RELIABLE_FRAMES) {
             self.lose_place();
         }
-        let pan = camera.unwrap_or_default().translation / elapsed;
+        self.pan_px = camera.unwrap_or_default().translation;
+        let pan = self.pan_px / elapsed;
         self.pan_px_per_second = if pan.is_finite() { pan } else { Vec2::ZERO };
         self.is_adrift = camera.is_none();
         self.measured_frames = camera.map_or(0, |_| self.measured_frames.saturating_add(1));

@@ -222,6 +222,16 @@ fn a_steady_pan_with_dropped_frames_is_no_jerk() {
 }
 
 #[test]
+fn a_steady_pan_whose_frames_are_shown_late_is_no_jerk() {
+    let mut take = StockTake::of(&[1; 9]);
+    for frame in 0..=80 {
+        take.seconds = 0.3 * f64::from(frame / 6 * 6) + 0.01 * f64::from(frame % 6);
+        take.look(0.1 * frame as f32, 1.0);
+    }
+    assert_eq!(take.totals(), (9, 0));
+}
+
+#[test]
 fn a_row_of_identical_products_on_the_same_shelf_counts_once_when_it_has_been_panned_whole() {
     let mut take = StockTake::of(&[7; 9]);
     take.pan(0, 4, 1.0);
