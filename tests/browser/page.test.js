@@ -250,6 +250,8 @@ test("the Scan tab", async (t) => {
     }, texts);
     await page.reload();
     assert.deepEqual(await listed(page, texts.length), [...texts].sort());
+    // Actions come once the parser has loaded.
+    await page.locator(".codes a").first().waitFor();
     assert.deepEqual(await page.locator(".codes a, .codes img").allTextContents(), ["Open xn--pple-43d.com"]);
     const cells = (await exported(page, "CSV")).split("\r\n").map((row) => row.split(',"qr_code"')[0]);
     assert.deepEqual(cells.slice(3, 6), [`"' =1+1"`, '"a"";@b"', `"'007"`]);
