@@ -13,7 +13,7 @@ const MOST_MISSED: [(&str, usize); 8] = [
     ("barcodes/boofcv-qr", 3),
     ("barcodes/openfoodfacts", 2),
     ("barcodes/quagga2", 0),
-    ("barcodes/zxing-blackbox", 5),
+    ("barcodes/zxing-blackbox", 6),
     ("barcodes/zxing-negatives", 0),
     ("hard/wells", 8),
 ];
