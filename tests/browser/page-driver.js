@@ -32,11 +32,13 @@ export async function saved(page, name) {
 export const exported = async (page, format) => (await saved(page, format)).toString();
 
 /**
- * For `openPage`'s `mock`: an upright camera before `shelves.png`. `hand.panTo(x)` moves a little for each frame
- * that has been searched, so a busy machine sees the same film. `hand.revoke()` takes the permission away.
+ * For `openPage`'s `mock`: an upright camera before `shelves.png`. `hand.panTo(x)` moves a little once
+ * the last step has been searched, so a busy machine sees the same film. `hand.revoke()` takes the permission away.
  */
 export function mockHand() {
   const STEP_PX = 30;
+  // Steps that wait for fewer results reach the lens in bunches, which a count takes for a jerk.
+  const FRAMES_UNDER_WAY = 3;
   const canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 960 });
   const shelves = new Image();
   let [track, isRevoked, onFrame] = [undefined, false, () => {}];
@@ -49,8 +51,10 @@ export function mockHand() {
     async panTo(x) {
       while (hand.x !== x) {
         hand.x += Math.max(-STEP_PX, Math.min(STEP_PX, x - hand.x));
-        draw();
-        await frame();
+        for (let shown = 0; shown < FRAMES_UNDER_WAY; shown++) {
+          draw();
+          await frame();
+        }
       }
       for (let rest = 0; rest < 4; rest++) await frame();
     },
