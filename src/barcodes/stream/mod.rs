@@ -27,7 +27,8 @@ const WORTH: f32 = 30.0;
 /// What is left of a failure's weight after a frame: it halves in about a quarter of a second.
 const FADING: f32 = 0.9;
 const FORGOTTEN: f32 = 0.1;
-/// Attempts with this chance may overdraw the budget by so much.
+/// Attempts with this chance may overdraw the budget by so much. Whatever is owed, each frame makes them until one
+/// fails, or a slow device would pass over a plain code for seconds.
 const LIKELY: f32 = 0.5;
 const OVERDRAFT_SECONDS: f32 = 0.025;
 /// So much unused budget is kept for when a hard code comes into view. An overrun is paid back up to as much,
@@ -83,6 +84,7 @@ struct Live {
     state: State,
     middle: Vec2,
     began: Instant,
+    has_failed: bool,
 }
 
 impl Stream {
@@ -104,7 +106,7 @@ impl Stream {
         let mut state = std::mem::take(&mut *lock(&self.0));
         state.age(budget.as_secs_f32());
         let (mut stacks, can_stack) = (std::mem::take(&mut state.stacks), state.credit > 0.0);
-        let mut policy = Live { state, middle: size / 2.0, began: Instant::now() };
+        let mut policy = Live { state, middle: size / 2.0, began: Instant::now(), has_failed: false };
         let mut search = Search::new(maps, size, known.clone(), options, &mut policy);
         frame.lap("barcode candidates");
         if !search.is_over() {
@@ -186,11 +188,13 @@ impl Policy for Live {
 
     fn affords(&mut self, chance: f32) -> bool {
         self.began = Instant::now();
-        self.state.credit > if chance >= LIKELY { -OVERDRAFT_SECONDS } else { 0.0 }
+        let credit = self.state.credit;
+        credit > 0.0 || (chance >= LIKELY && (credit > -OVERDRAFT_SECONDS || !self.has_failed))
     }
 
     fn record(&mut self, &Record { region, method, reads, .. }: &Record) {
         if reads == 0 {
+            self.has_failed = true;
             let State { failures, credit, .. } = &mut self.state;
             *credit -= self.began.elapsed().as_secs_f32();
             let before: f32 = failures
@@ -199,5 +203,19 @@ impl Policy for Live {
                 .sum();
             failures.push(Failure { outline: region.corners, method, weight: before + 1.0 });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_deep_in_debt_makes_likely_attempts_until_one_fails() {
+        let state = State { credit: -MOST_SAVED_SECONDS, ..State::default() };
+        let mut policy = Live { state, middle: Vec2::ONE, began: Instant::now(), has_failed: false };
+        assert_eq!([0.9, 0.1].map(|chance| policy.affords(chance)), [true, false]);
+        policy.has_failed = true;
+        assert!(!policy.affords(0.9));
     }
 }
