@@ -60,7 +60,7 @@ pub(super) fn parse(bits: &[bool]) -> Option<Message> {
         {
             let id = named.trim_ascii().iter().copied().map(char::from).collect();
             message.set_sequence((place - b'A').into(), Some(usize::from(last - b'A') + 1), id);
-            message.bytes.clear();
+            message.drop_bytes();
             is_in_header = false;
         }
     }

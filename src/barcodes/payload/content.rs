@@ -250,6 +250,13 @@ mod tests {
         (0..bits.len()).step_by(8).map(byte).collect()
     }
 
+    #[test]
+    fn a_character_set_declared_in_an_aztec_header_holds_for_the_message() {
+        let (append, spaces, eci_3) = ([(29, 5); 2], [(1, 5); 2], [(0, 10), (1, 3), (5, 4)]);
+        let fields = [&append[..], &spaces, &eci_3, &[(2, 5), (3, 5), (4, 5)]].concat();
+        assert_eq!(Payload::from_aztec(&bits::unpacked(&packed(&fields))).unwrap().text, "C");
+    }
+
     fn qr_text(fields: &[(u32, usize)]) -> String {
         Payload::from_qr(&packed(fields), QrVersion::Model2(1)).unwrap().text
     }

@@ -47,6 +47,12 @@ impl Message {
         Some(())
     }
 
+    /// Drops the bytes so far. A character set that was declared among them stays in force.
+    pub fn drop_bytes(&mut self) {
+        self.bytes.clear();
+        self.encoding.charsets.iter_mut().for_each(|(start, _)| *start = 0);
+    }
+
     pub fn switch_charset(&mut self, eci: u32) {
         /// rxing does not know GBK, all of which is in GB 18030.
         const GBK: u32 = 31;
