@@ -52,6 +52,8 @@ struct State {
     stacks: Vec<Stack>,
     /// The seconds that failed attempts may still take.
     credit: f32,
+    /// Whether a frame has been searched. The first also pays for compiling the readers, so its times say nothing.
+    is_warm: bool,
     outlook: Outlook,
 }
 
@@ -131,8 +133,8 @@ impl Stream {
             .map(|stack| stack.probability)
             .fold(outlook.probability, f32::max);
         let scan = search.finish();
-        let credit = policy.state.credit - stacking.as_secs_f32();
-        *lock(&self.0) = State { stacks, credit, outlook, ..policy.state };
+        let credit = if policy.state.is_warm { policy.state.credit - stacking.as_secs_f32() } else { 0.0 };
+        *lock(&self.0) = State { stacks, credit, outlook, is_warm: true, ..policy.state };
         frame.lap("barcode reading");
         Ok(scan)
     }
@@ -188,8 +190,9 @@ impl Policy for Live {
 
     fn affords(&mut self, chance: f32) -> bool {
         self.began = Instant::now();
-        let credit = self.state.credit;
-        credit > 0.0 || (chance >= LIKELY && (credit > -OVERDRAFT_SECONDS || !self.has_failed))
+        let State { credit, is_warm, .. } = self.state;
+        let is_overdrawn = is_warm && self.has_failed && credit <= -OVERDRAFT_SECONDS;
+        credit > 0.0 || (chance >= LIKELY && !is_overdrawn)
     }
 
     fn record(&mut self, &Record { region, method, reads, .. }: &Record) {
@@ -211,11 +214,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_frame_deep_in_debt_makes_likely_attempts_until_one_fails() {
-        let state = State { credit: -MOST_SAVED_SECONDS, ..State::default() };
+    fn a_frame_deep_in_debt_makes_likely_attempts_until_one_fails_and_the_first_makes_all() {
+        let state = State { credit: -MOST_SAVED_SECONDS, is_warm: true, ..State::default() };
         let mut policy = Live { state, middle: Vec2::ONE, began: Instant::now(), has_failed: false };
         assert_eq!([0.9, 0.1].map(|chance| policy.affords(chance)), [true, false]);
         policy.has_failed = true;
         assert!(!policy.affords(0.9));
+        policy.state.is_warm = false;
+        assert!(policy.affords(0.9));
     }
 }
