@@ -2,9 +2,6 @@
 // across: one in each channel, from `first_grid` to `last_grid`. Otsu's threshold becomes 1/2, and the
 // classes lie 1/4 apart.
 
-// The quiet zone is sampled close in, since on a calibration board it may be narrow.
-const QUIET_CELLS = 0.3;
-
 fn shade(at: vec2f) -> vec4f {
     let tile = floor(at / CELLS);
     let cell = at - tile * CELLS - 1.0;
@@ -12,7 +9,7 @@ fn shade(at: vec2f) -> vec4f {
     // Tested at the end, since a software GPU runs one more round of a `for`.
     var grid = params.first_grid;
     loop {
-        let across = f32(6u + grid);
+        let across = f32(COARSEST + grid);
         let in_tile = clamp(cell, vec2f(-QUIET_CELLS), vec2f(across + QUIET_CELLS)) / across * (TILE - 2.0 * MARGIN) + MARGIN;
         levels += tiles_sample(tile * TILE + in_tile).r * vec4f(vec4u(grid) == vec4u(0u, 1u, 2u, 3u));
         grid++;

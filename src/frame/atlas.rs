@@ -140,7 +140,7 @@ impl Frame {
         }
     }
 
-    /// The greys of `windows`, and from the same round trip the given number of top rows of `others`.
+    /// The greys of `windows`, and if they take a round trip, from that the given number of top rows of `others`.
     pub(crate) async fn windows(
         &self,
         windows: &[Window],
@@ -151,13 +151,7 @@ impl Frame {
             if self.is_inspected() {
                 self.atlas(crops);
             }
-            // The GPU works while the windows are cut.
-            let readback = (!others.is_empty()).then(|| gpu.start_read(others)).transpose()?;
-            let planes = windows.iter().map(|window| window.cut_from(luma)).collect();
-            return Ok((
-                planes,
-                if let Some(readback) = readback { readback.finish().await? } else { Vec::new() },
-            ));
+            return Ok((windows.iter().map(|window| window.cut_from(luma)).collect(), Vec::new()));
         }
         let (sheets, images) = self.atlas(crops);
         let reads = images.iter().zip(&sheets).map(|(image, sheet)| (image, sheet.rows));

@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::Plane;
-use crate::gpu::{Format, Image, Pixels, shader};
+use crate::gpu::{Format, Gpu, Image, Pixels, Result, shader};
 
 shader! {
     Pack = "lib/grays_pack" use "lib/luma" { source: Image }
@@ -14,7 +14,7 @@ shader! {
 /// The pixels of a row in one texel.
 const TEXEL_PX: u32 = 16;
 
-fn texels(size: UVec2) -> UVec2 {
+pub(super) fn texels(size: UVec2) -> UVec2 {
     size.with_x(size.x.div_ceil(TEXEL_PX))
 }
 
@@ -30,17 +30,14 @@ pub(super) fn halve(grays: Image) -> Image {
 }
 
 /// The greys of `plane`.
-pub(super) fn from_plane(plane: &Plane) -> Image {
-    let size = texels(plane.size());
-    if plane.size().x.is_multiple_of(TEXEL_PX) {
-        return Image::from_pixels(size, Format::Rgba32Uint, &plane.levels);
-    }
-    let mut levels = Vec::with_capacity((size.element_product() * TEXEL_PX) as usize);
-    for (count, row) in (1..).zip(plane.levels.chunks(plane.width)) {
-        levels.extend_from_slice(row);
-        levels.resize((count * size.x * TEXEL_PX) as usize, row[row.len() - 1]);
-    }
-    Image::from_pixels(size, Format::Rgba32Uint, &levels)
+pub(super) fn upload(gpu: &Gpu, plane: &Plane) -> Result<Image> {
+    let fill = |row: &[u8], texels: &mut [u8]| {
+        let (own, rest) = texels.split_at_mut(row.len());
+        own.copy_from_slice(row);
+        rest.fill(row[row.len() - 1]);
+    };
+    let target = (texels(plane.size()).x, Format::Rgba32Uint);
+    gpu.upload_converted(&plane.picture()?, target, fill)
 }
 
 /// The plane of greys that were read back, and are `width` pixels wide.

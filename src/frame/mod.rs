@@ -123,7 +123,8 @@ impl Frame {
     pub fn level(&self, level: u32) -> Image {
         let level = level.min(LEVELS as u32 - 1);
         let make = || match self.plane(level) {
-            Some(plane) => Image::from_pixels(plane.size(), Format::R8, &plane.levels),
+            Some(plane) => (self.gpu().and_then(|gpu| gpu.upload(&plane.picture()?)))
+                .unwrap_or_else(|error| Image::failed(plane.size(), Format::R8, error)),
             None => {
                 let source = self.level(level.saturating_sub(1));
                 let (size, format) = ((source.size() + 1) / 2, source.format());
@@ -142,7 +143,8 @@ impl Frame {
     pub(crate) fn grays(&self, level: u32) -> Image {
         let level = level.min(LEVELS as u32 - 1);
         let make = || match (self.plane(level), level.checked_sub(1)) {
-            (Some(plane), _) => grays::from_plane(plane),
+            (Some(plane), _) => (self.gpu().and_then(|gpu| grays::upload(gpu, plane)))
+                .unwrap_or_else(|error| Image::failed(grays::texels(plane.size()), Format::Rgba32Uint, error)),
             (None, Some(above)) => grays::halve(self.grays(above)),
             (None, None) => grays::pack(&self.level(0)),
         };

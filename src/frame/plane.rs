@@ -4,6 +4,8 @@ use bytemuck::cast;
 use glam::{UVec2, UVec4, Vec2, Vec4};
 use wide::{i16x8, u8x16, u16x8};
 
+use crate::gpu::{Layout, Picture, Result};
+
 /// A grey picture, row by row without padding. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plane {
@@ -37,6 +39,10 @@ impl Plane {
     /// Width and height.
     pub fn size(&self) -> UVec2 {
         UVec2::new(self.width as u32, self.height as u32)
+    }
+
+    pub(super) fn picture(&self) -> Result<Picture<'_>> {
+        Picture::new(self.width as u32, self.height as u32, Layout::Gray, &self.levels)
     }
 
     /// The means of squares of four pixels, with an odd last row or column repeated. `None` if the picture

@@ -1,6 +1,6 @@
 //! Perspective maps between planes.
 
-use glam::{DMat3, Mat3, Vec2};
+use glam::{DMat3, Mat3, Vec2, Vec4};
 
 use super::Quad;
 
@@ -37,6 +37,14 @@ impl Homography {
     pub fn apply(&self, point: Vec2) -> Vec2 {
         let p = self.0 * point.extend(1.0);
         p.truncate() / p.z
+    }
+
+    /// Where four points go, in SIMD, for inner loops.
+    #[inline(always)]
+    pub(crate) fn apply_four(&self, x: Vec4, y: Vec4) -> (Vec4, Vec4) {
+        let Mat3 { x_axis: by_x, y_axis: by_y, z_axis: origin } = self.0;
+        let scale = (by_x.z * x + by_y.z * y + origin.z).recip();
+        ((by_x.x * x + by_y.x * y + origin.x) * scale, (by_x.y * x + by_y.y * y + origin.y) * scale)
     }
 
     /// Where the corners of `quad` go.

@@ -40,6 +40,12 @@ impl Image {
         Self(Arc::new(Node { size, format, state: Mutex::new(state) }))
     }
 
+    /// Stands in for an image that could not be made. Computing it, or anything from it, gives `error`.
+    #[cfg(feature = "vision")]
+    pub(crate) fn failed(size: UVec2, format: Format, error: super::Error) -> Self {
+        Self::new(size, format, State::Failed(error))
+    }
+
     /// A small table for shaders to read, row by row. Texels past the end of `texels` are zero.
     ///
     /// Camera frames and photos go through [`Gpu::upload`](super::Gpu::upload), which copies less.

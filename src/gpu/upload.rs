@@ -90,38 +90,29 @@ impl Gpu {
             return Ok(Image::new(size, format, State::Resident(texture)));
         }
         let widen = |rgb: &[u8], rgba: &mut [u8]| widen(rgb, rgba.as_chunks_mut().0);
-        self.upload_converted(picture, [(size.x, Format::Rgba8)], widen).map(|[image]| image)
+        self.upload_converted(picture, (size.x, Format::Rgba8), widen)
     }
 
-    /// Has `convert` turn each row of `picture` into one of texels, and copies those same bytes to an image
-    /// of each width and format in `targets`.
-    pub(crate) fn upload_converted<const N: usize>(
+    /// Has `convert` turn each row of `picture` into one of an image with this width and format.
+    pub(crate) fn upload_converted(
         &self,
         picture: &Picture,
-        targets: [(u32, Format); N],
+        (width, format): (u32, Format),
         convert: impl Fn(&[u8], &mut [u8]),
-    ) -> Result<[Image; N]> {
-        let size = picture.size;
-        let textures = targets.iter().map(|&(width, format)| self.upload_target(size.with_x(width), format));
-        let textures = textures.collect::<Result<Vec<_>>>()?;
-        let stride =
-            targets.iter().map(|(width, format)| (width * format.bytes()) as usize).fold(1, usize::max);
+    ) -> Result<Image> {
+        let size = picture.size.with_x(width);
+        let (texture, stride) = (self.upload_target(size, format)?, (width * format.bytes()) as usize);
         let band_rows = (BAND_BYTES / stride).clamp(1, size.y as usize);
         let mut band = vec![0; stride * band_rows];
         for (count, top) in (1..).zip((0..size.y).step_by(band_rows)) {
-            let part = picture.crop(UVec2::new(0, top), size.with_y(band_rows as u32));
+            let part = picture.crop(UVec2::new(0, top), picture.size.with_y(band_rows as u32));
             part.rows().zip(band.chunks_mut(stride)).for_each(|(pixels, texels)| convert(pixels, texels));
-            for (texture, (width, _)) in textures.iter().zip(targets) {
-                self.write_rows(texture, top, part.size.with_x(width), &band, stride);
-            }
+            self.write_rows(&texture, top, part.size.with_x(width), &band, stride);
             if count % BANDS_PER_SUBMISSION == 0 {
                 in_wgpu(|| self.queue().submit([]));
             }
         }
-        Ok(std::array::from_fn(|index| {
-            let (width, format) = targets[index];
-            Image::new(size.with_x(width), format, State::Resident(textures[index].clone()))
-        }))
+        Ok(Image::new(size, format, State::Resident(texture)))
     }
 
     fn upload_target(&self, size: UVec2, format: Format) -> Result<Arc<Texture>> {

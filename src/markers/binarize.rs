@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2};
 use super::blobs::{Bitmap, Blobs};
 use crate::frame::Frame;
 use crate::geometry::Homography;
-use crate::gpu::{Format, Image, Pixels, Result, shader};
+use crate::gpu::{Format, Image, Pixels, Readback, Result, shader};
 
 shader! {
     TileLevels = "markers/tile_levels" use "lib/grays" { grays: Image }
@@ -72,8 +72,31 @@ pub struct Binaries {
     pub valleys: Option<Binary>,
 }
 
-/// Only a search that `is_thorough` gets the valleys, which take a pass of their own.
-pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<Binaries> {
+/// The image of valleys, on its way from the GPU.
+pub struct PendingValleys {
+    readback: Readback,
+    size: UVec2,
+    to_frame: Homography,
+}
+
+impl PendingValleys {
+    fn start(frame: &Frame, level: u32) -> Result<Self> {
+        let size = (frame.size() - 1) / (1 << level) + 1 + UVec2::new(VALLEY_LEAD_PX, 0);
+        let blocks = (size + VALLEY_BLOCK - 1) / VALLEY_BLOCK;
+        let packed = Valleys { grays: frame.grays(level) }.pass().render(blocks, Format::Rgba32Uint);
+        let pixel = Vec2::splat((1 << level) as f32);
+        let to_frame = Homography::scale_and_shift(pixel, Vec2::NEG_X * pixel * VALLEY_LEAD_PX as f32);
+        Ok(Self { readback: frame.gpu()?.start_read(&[(&packed, blocks.y)])?, size, to_frame })
+    }
+
+    pub async fn finish(self) -> Result<Binary> {
+        let bitmap = in_rows::<u16>(&self.readback.finish().await?[0], self.size, 0..8);
+        Ok(Binary::new(bitmap, self.to_frame, 0.0))
+    }
+}
+
+/// Only a search that `is_thorough` gets the valleys. The GPU makes them while the CPU outlines the other images.
+pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<(Binaries, Option<PendingValleys>)> {
     let level =
         frame.size().element_product().div_ceil(MAX_SEARCHED_PIXELS).next_power_of_two().ilog2().div_ceil(2);
     let (grays, size) = (frame.grays(level), (frame.size() - 1) / (1 << level) + 1);
@@ -83,14 +106,9 @@ pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<Binaries> {
         TileLevels { grays: grays.clone() }.pass().render(grays.size().with_y(blocks.y + 1), Format::Rgba8);
     let packed = Binarize { grays, levels }.pass().render(blocks, Format::Rgba32Uint);
     frame.show("marker threshold", &ShowBinary { packed: packed.clone() }.pass().render(size, Format::R8));
-    let halved = (size + 1) / 2 + UVec2::new(VALLEY_LEAD_PX, 0);
-    let valley_blocks = (halved + VALLEY_BLOCK - 1) / VALLEY_BLOCK;
-    let valleys = is_thorough
-        .then(|| Valleys { grays: frame.grays(level + 1) }.pass().render(valley_blocks, Format::Rgba32Uint));
-    let reads: Vec<_> = [&packed].into_iter().chain(&valleys).map(|image| (image, image.size().y)).collect();
-    let readback = frame.gpu()?.start_read(&reads)?;
-    let read = readback.finish().await?;
-    let packed = &read[0];
+    let readback = frame.gpu()?.start_read(&[(&packed, blocks.y)])?;
+    let valleys = is_thorough.then(|| PendingValleys::start(frame, level + 1)).transpose()?;
+    let packed = &readback.finish().await?[0];
 
     let pixel = Vec2::splat((1 << level) as f32);
     let origin = Vec2::NEG_X * pixel * LEAD_PX as f32;
@@ -105,12 +123,7 @@ pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<Binaries> {
         Homography::scale_and_shift(2.0 * pixel, origin - pixel * Vec2::new(0.5, 1.0)),
         DEEP_SHORTFALL_PX,
     );
-    let valleys = read.get(1).map(|packed| {
-        let to_frame =
-            Homography::scale_and_shift(2.0 * pixel, Vec2::NEG_X * 2.0 * pixel * VALLEY_LEAD_PX as f32);
-        Binary::new(in_rows::<u16>(packed, halved, 0..8), to_frame, 0.0)
-    });
-    Ok(Binaries { middle, deep, valleys })
+    Ok((Binaries { middle, deep, valleys: None }, valleys))
 }
 
 /// The bitmap of `size` of which each texel, taken as an array of `Row`, holds a block at `rows`.

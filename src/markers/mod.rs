@@ -9,6 +9,7 @@ mod blurred;
 mod calibration;
 mod chessboard;
 mod codebook;
+mod contours;
 mod crop;
 mod dictionary;
 mod error;
@@ -59,19 +60,27 @@ pub async fn detect(frame: &Frame, options: &Options) -> gpu::Result<Vec<Marker>
 /// The same for a frame of a video, as its [`Stream`] plans it.
 pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu::Result<Vec<Marker>> {
     let books = Codebook::all(options);
-    let binary = binarize::binarize(frame, !plan.is_quick).await?;
+    let (mut binary, valleys) = binarize::binarize(frame, !plan.is_quick).await?;
     frame.lap("marker threshold");
     let has = |is_light: bool| books.iter().any(|book| book.layout.is_light() == is_light);
-    let outlines = outline::outlines(&binary, has(false) || !options.patterns.is_empty(), has(true));
+    let wants_dark = has(false) || !options.patterns.is_empty();
+    let mut outlines = outline::outlines(&binary, wants_dark, has(true), !plan.is_quick);
+    if let Some(valleys) = valleys {
+        let valleys = binary.valleys.insert(valleys.finish().await?);
+        if wants_dark {
+            outline::add_valleys(&mut outlines, valleys);
+        }
+    }
     frame.lap("marker outlines");
     if outlines.is_empty() && plan.expected.is_empty() {
         return Ok(Vec::new());
     }
-    // Cropping also what the screening will reject costs less than waiting for its verdict.
+    // On the GPU, cropping also what the screening will reject costs less than waiting for its verdict.
     let mut windows: Vec<_> = outlines.iter().map(|outline| crop::around(outline, &books)).collect();
     let expected = follow::place(&plan.expected, &books, &outlines, &mut windows);
-    let cells = screen::sample_cells(frame, &outlines, &books);
-    let also: Vec<_> = cells.iter().map(|(image, rows)| (image, *rows)).collect();
+    // With the frame in memory, only the inspector needs the shaders' samples.
+    let cells = (frame.luma().is_none() || frame.is_inspected()).then(|| screen::sample_cells(frame, &outlines, &books));
+    let also: Vec<_> = cells.iter().flatten().map(|(image, rows)| (image, *rows)).collect();
     let (crops, cells) = frame.windows(&windows, &also).await?;
     let crops = crop::Crop::all(&windows, crops);
     let candidates = screen::candidates(&outlines, &crops, cells.first(), &books);

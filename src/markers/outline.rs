@@ -62,42 +62,48 @@ pub struct Outline {
     pub is_extra: bool,
 }
 
-/// The outlines of the dark shapes in `images`, of the light ones, or of both.
-pub fn outlines(images: &Binaries, wants_dark: bool, wants_light: bool) -> Vec<Outline> {
+/// The outlines of the dark shapes in `images`, of the light ones, or of both. A search that `is_thorough` also
+/// pieces outlines together from straight sides.
+pub fn outlines(images: &Binaries, wants_dark: bool, wants_light: bool, is_thorough: bool) -> Vec<Outline> {
     let mut all = Vec::new();
     if wants_dark {
-        all.extend(of_set_pixels([&images.middle, &images.deep], images.valleys.as_ref(), false));
+        all.extend(of_set_pixels([&images.middle, &images.deep], false, is_thorough));
     }
     if wants_light {
         let [middle, deep] = [&images.middle, &images.deep].map(Binary::inverted);
-        all.extend(of_set_pixels([&middle, &deep], images.valleys.as_ref(), true));
+        all.extend(of_set_pixels([&middle, &deep], true, is_thorough));
     }
     all
 }
 
+/// Adds the dark outlines that only the image of `valleys` has.
+pub fn add_valleys(outlines: &mut Vec<Outline>, valleys: &Binary) {
+    let mut found = of_blobs(valleys, MIN_VALLEY_RIM);
+    found.retain(is_compact);
+    keep_thickest(&mut found, MAX_EXTRA_OUTLINES);
+    let dark = || outlines.iter().filter(|known| !known.is_light);
+    found.retain(|quad| !dark().any(|known| is_same(&known.corners, quad, SAME_VALLEY_OUTLINE)));
+    outlines.extend(found.into_iter().map(|corners| Outline { corners, is_light: false, is_extra: true }));
+}
+
 fn of_set_pixels(
     [middle, deep]: [&Binary; 2],
-    valleys: Option<&Binary>,
     is_light: bool,
+    is_thorough: bool,
 ) -> impl Iterator<Item = Outline> + use<> {
     let mut all: Vec<Quad> = Vec::new();
-    let add = |all: &mut Vec<Quad>, mut found: Vec<Quad>, tolerance: f32, most: usize| {
+    let add = |all: &mut Vec<Quad>, mut found: Vec<Quad>, most: usize| {
         keep_thickest(&mut found, most);
-        found.retain(|quad| !all.iter().any(|known| is_same(known, quad, tolerance)));
+        found.retain(|quad| !all.iter().any(|known| is_same(known, quad, SAME_OUTLINE)));
         all.append(&mut found);
     };
     for image in [middle, deep] {
-        add(&mut all, of_blobs(image, MIN_DARK_RIM), SAME_OUTLINE, MAX_OUTLINES);
+        add(&mut all, of_blobs(image, MIN_DARK_RIM), MAX_OUTLINES);
     }
     keep_thickest(&mut all, MAX_OUTLINES);
     let usual = all.len();
-    if let Some(valleys) = valleys {
-        add(&mut all, of_sides(deep), SAME_OUTLINE, MAX_EXTRA_OUTLINES);
-        if !is_light {
-            let mut found = of_blobs(valleys, MIN_VALLEY_RIM);
-            found.retain(is_compact);
-            add(&mut all, found, SAME_VALLEY_OUTLINE, MAX_EXTRA_OUTLINES);
-        }
+    if is_thorough {
+        add(&mut all, of_sides(deep), MAX_EXTRA_OUTLINES);
     }
     all.into_iter().enumerate().map(move |(index, corners)| Outline {
         corners,

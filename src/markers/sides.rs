@@ -1,9 +1,10 @@
 //! Quadrilaterals from the straight pieces of contours, for markers that make no shape of their own: those
 //! under a finger or a cable, and those that touch something dark.
 
-use glam::{IVec2, Vec2};
+use glam::{Vec2, Vec4};
 
 use super::blobs::Bitmap;
+use super::contours;
 use crate::geometry::Quad;
 
 /// Lengths are in the bitmap's pixels. Shorter pieces are mostly those of letters.
@@ -39,7 +40,7 @@ struct Corner {
 /// each corner is in one at most.
 pub fn quads(bitmap: &Bitmap, is_plausible: impl Fn(&Quad) -> bool) -> Vec<Quad> {
     let mut segments = Vec::new();
-    for_each_contour(bitmap, |contour| split(contour, &mut segments));
+    contours::for_each(bitmap, 6 * MIN_SEGMENT_PX as usize, |contour| split(contour, &mut segments));
     let corners = corners(segments);
     let mut pairs = Vec::new();
     for (first, one) in corners.iter().enumerate() {
@@ -58,63 +59,15 @@ pub fn quads(bitmap: &Bitmap, is_plausible: impl Fn(&Quad) -> bool) -> Vec<Quad>
     quads
 }
 
-/// Follows every edge between dark and light pixels once around, from one corner of a pixel to the next.
-fn for_each_contour(bitmap: &Bitmap, mut visit: impl FnMut(&[Vec2])) {
-    let is_dark = |at: IVec2| {
-        let (x, y) = (at.x as usize, at.y as usize);
-        x < bitmap.width && y < bitmap.height && bitmap.words[y * bitmap.stride + x / 64] >> (x % 64) & 1 == 1
-    };
-    // The dark pixels with a light one above, whose top edge has not been followed yet.
-    let above = std::iter::repeat_n(&0, bitmap.stride).chain(&bitmap.words);
-    let mut tops: Vec<u64> = bitmap.words.iter().zip(above).map(|(word, above)| word & !above).collect();
-    let mut contour = Vec::new();
-    for index in 0..tops.len() {
-        while tops[index] != 0 {
-            let x = index % bitmap.stride * 64 + tops[index].trailing_zeros() as usize;
-            if x >= bitmap.width {
-                break;
-            }
-            let start = IVec2::new(x as i32, (index / bitmap.stride) as i32);
-            let (mut at, mut heading) = (start, IVec2::X);
-            contour.clear();
-            while contour.is_empty() || (at, heading) != (start, IVec2::X) {
-                if heading == IVec2::X {
-                    tops[at.y as usize * bitmap.stride + at.x as usize / 64] &= !(1 << (at.x % 64));
-                }
-                contour.push(at.as_vec2() + heading.as_vec2() / 2.0);
-                at += heading;
-                let ahead = |side: IVec2| is_dark(at + ((heading + side - 1) >> 1_i32));
-                let right = heading.perp();
-                heading = if !ahead(right) {
-                    right
-                } else if ahead(-right) {
-                    -right
-                } else {
-                    heading
-                };
-            }
-            if contour.len() as f32 >= 6.0 * MIN_SEGMENT_PX {
-                visit(&contour);
-            }
-        }
-    }
-}
-
 /// Douglas and Peucker's splitting of a closed contour. Pieces that are too short are dropped.
 fn split(contour: &[Vec2], segments: &mut Vec<Segment>) {
     let mut pieces = vec![contour];
     while let Some(piece) = pieces.pop() {
-        let (first, chord) = (piece[0], piece[piece.len() - 1] - piece[0]);
-        let (length, normal) = (chord.length(), chord.perp().normalize_or_zero());
-        let off =
-            |point: Vec2| if length < 2.0 { point.distance(first) } else { normal.dot(point - first).abs() };
-        let (mut farthest, mut most) = (0, STRAIGHT_PX);
-        for (index, off) in piece.iter().map(|&point| off(point)).enumerate().take(piece.len() - 1) {
-            if off > most {
-                (farthest, most) = (index, off);
-            }
-        }
-        if farthest > 0 {
+        let chord = piece[piece.len() - 1] - piece[0];
+        let length = chord.length();
+        // A piece that ends where it began is split far from there, at its middle.
+        let farthest = if length < 2.0 { Some(piece.len() / 2) } else { farthest(piece, chord.perp() / length) };
+        if let Some(farthest) = farthest {
             pieces.extend(
                 [&piece[..=farthest], &piece[farthest..]]
                     .into_iter()
@@ -124,6 +77,19 @@ fn split(contour: &[Vec2], segments: &mut Vec<Segment>) {
             segments.extend(Segment::through(piece));
         }
     }
+}
+
+/// Which point of `piece` lies farthest from its chord, if any strays from that. Its last few are not looked at.
+fn farthest(piece: &[Vec2], normal: Vec2) -> Option<usize> {
+    let chord = normal.dot(piece[0]);
+    let (mut most, mut places, mut next) = (Vec4::splat(STRAIGHT_PX), Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+    for &[a, b, c, d] in piece.as_chunks().0 {
+        let off = (Vec4::new(a.x, b.x, c.x, d.x) * normal.x + Vec4::new(a.y, b.y, c.y, d.y) * normal.y - chord).abs();
+        places = Vec4::select(off.cmpgt(most), next, places);
+        (most, next) = (most.max(off), next + 4.0);
+    }
+    let lane = most.max_position();
+    (most[lane] > STRAIGHT_PX).then_some(places[lane] as usize)
 }
 
 fn corners(mut segments: Vec<Segment>) -> Vec<Corner> {

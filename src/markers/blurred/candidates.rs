@@ -26,25 +26,34 @@ const QUIET_SPREAD_PX: f32 = 0.5;
 /// Where the background is sampled, in cells outside the square, and what it counts for beside the border.
 const BACKGROUND_CELLS: f32 = 1.8;
 const BACKGROUND_WEIGHT: f32 = 0.5;
+/// How much the levels must vary around two rings inside the border, as a share of the quiet zone's level. Printed
+/// dots stay under this, and the most blurred markers that can be read have a third more.
+const MIN_CODE_DEVIATION: f32 = 0.085;
 
 /// The outlines of the blobs that could be a marker's square of `across` cells, or its quiet zone on something
-/// darker. Blur has broken their borders and rounded their corners, so each is taken for a parallelogram.
-pub fn outlines(images: &Binaries, across: f32) -> Vec<Quad> {
-    let mut outlines = of_blobs(&images.middle, 0.0);
-    outlines.extend(images.valleys.iter().flat_map(|valleys| of_blobs(valleys, 0.0)));
-    outlines.extend(of_blobs(&images.middle.inverted(), QUIET_SPREAD_PX).iter().filter_map(|quiet_zone| {
+/// darker, and are at least `least_px` thick. Blur has broken their borders and rounded their corners, so each is
+/// taken for a parallelogram.
+pub fn outlines(images: &Binaries, across: f32, least_px: f32) -> Vec<Quad> {
+    let least_px = least_px.max(MIN_THICKNESS_PX);
+    if least_px >= MAX_THICKNESS_PX {
+        return Vec::new();
+    }
+    let mut outlines = of_blobs(&images.middle, 0.0, least_px);
+    outlines.extend(images.valleys.iter().flat_map(|valleys| of_blobs(valleys, 0.0, least_px)));
+    let quiet_zones = of_blobs(&images.middle.inverted(), QUIET_SPREAD_PX, least_px * (across + 2.0) / across);
+    outlines.extend(quiet_zones.iter().filter_map(|quiet_zone| {
         let to_frame = Homography::from_rectangle(Vec2::splat(across + 2.0), quiet_zone)?;
         Some(to_frame.apply_quad(&Quad::rectangle(Vec2::ONE, Vec2::splat(across + 1.0))))
     }));
     outlines.retain(|outline| {
         let thickness = thickness(outline);
-        (MIN_THICKNESS_PX..MAX_THICKNESS_PX).contains(&thickness)
+        (least_px..MAX_THICKNESS_PX).contains(&thickness)
             && outline.size().max_element() < MAX_ELONGATION * thickness
     });
     outlines
 }
 
-fn of_blobs(image: &Binary, inset_px: f32) -> Vec<Quad> {
+fn of_blobs(image: &Binary, inset_px: f32, least_px: f32) -> Vec<Quad> {
     let pixel = image.to_frame.0.x_axis.x;
     let area_px2 = |blob: &Blob| blob.area() * pixel * pixel;
     let min_extent = (MIN_THICKNESS_PX.floor() / pixel).ceil().max(2.0) as u32;
@@ -66,25 +75,34 @@ fn of_blobs(image: &Binary, inset_px: f32) -> Vec<Quad> {
             hull::area(&hull) > MIN_COVER * quad.area() && dark_rim(&quad, &image.bitmap, 1.0) >= MIN_RIM;
         is_square.then(|| in_frame(&inset(&quad, inset_px), image))
     };
+    let least_px2 = MIN_AREA_PX2.max(MIN_COVER * least_px * least_px);
     blobs
         .iter()
-        .filter(|blob| area_px2(blob) >= MIN_AREA_PX2 && !is_letter(blob))
+        .filter(|blob| area_px2(blob) >= least_px2 && !is_letter(blob))
         .filter_map(outline)
         .collect()
 }
 
 /// How far the quiet zone around `outline` stands out from the border and the background, as a share of its level.
+/// `None` for a plain spot, which has no code inside.
 pub fn prominence(outline: &Quad, crop: &Crop, across: f32) -> Option<f32> {
     let to_crop = crop.to_frame.inverse()? * Homography::from_rectangle(Vec2::splat(across), outline)?;
-    // The summed level all around, this many cells inside the outline.
-    let ring = |depth: f32| {
-        let level = |along: f32| {
-            let far = across - depth;
-            let points = [[along, depth], [far, along], [along, far], [depth, along]];
-            Vec4::from(points.map(|point| crop.plane.sample(to_crop.apply(point.into()))))
-        };
-        [0.125, 0.375, 0.625, 0.875].map(|share| level(share * across)).iter().sum::<Vec4>().element_sum()
+    // The mean level all around, this many cells inside the outline, and the variance. `from` is how far inside
+    // the samples of each side begin.
+    let ring = |depth: f32, from: f32| {
+        let along = from + Vec4::new(0.125, 0.375, 0.625, 0.875) * (across - 2.0 * from);
+        let (near, far) = (Vec4::splat(depth), Vec4::splat(across - depth));
+        let (mut sum, mut squares) = (Vec4::ZERO, Vec4::ZERO);
+        for (u, v) in [(along, near), (far, along), (along, far), (near, along)] {
+            let (x, y) = to_crop.apply_four(u, v);
+            let levels = crop.plane.sample_four(x, y);
+            (sum, squares) = (sum + levels, squares + levels * levels);
+        }
+        let mean = sum.element_sum() / 16.0;
+        (mean, squares.element_sum() / 16.0 - mean * mean)
     };
-    let (border, quiet, background) = (ring(0.5), ring(-0.5), ring(-BACKGROUND_CELLS));
-    Some((quiet - border + BACKGROUND_WEIGHT * (quiet - background).max(0.0)) / (quiet + 1.0))
+    let [border, quiet, background] = [0.5, -0.5, -BACKGROUND_CELLS].map(|depth| ring(depth, 0.0).0);
+    let code_variance: f32 = [1.5, 0.35 * across].map(|depth| ring(depth, depth).1).iter().sum();
+    (code_variance >= (MIN_CODE_DEVIATION * quiet).powi(2))
+        .then(|| (quiet - border + BACKGROUND_WEIGHT * (quiet - background).max(0.0)) / (quiet + 1.0))
 }

@@ -19,6 +19,8 @@ use crate::sort::Sort;
 
 /// The least [`candidates::prominence`] that is worth a fit. Markers under it are too faint to prove their code.
 const MIN_PROMINENCE: f32 = 0.18;
+/// A marker that is this many times thinner than all others is too far behind them to share their focus.
+const MAX_SHRINK: f32 = 4.0;
 
 /// Adds the blurred markers of `frame` that are like those `found` in it so far.
 pub async fn search(
@@ -29,7 +31,7 @@ pub async fn search(
 ) -> gpu::Result<()> {
     let Some(peers) = Peers::among(found.sure(), books) else { return Ok(()) };
     let across = peers.layout().across() as f32;
-    let mut outlines = candidates::outlines(images, across);
+    let mut outlines = candidates::outlines(images, across, peers.thinnest_px / MAX_SHRINK);
     outlines.retain(|outline| !found.covers(outline));
     if outlines.is_empty() {
         return Ok(());

@@ -5,6 +5,7 @@ use crate::markers::codebook::{Codebook, Match};
 use crate::markers::crop::Crop;
 use crate::markers::fit::{Fit, Imaging};
 use crate::markers::layout::Layout;
+use crate::markers::outline::thickness;
 use crate::markers::readings::Reading;
 use crate::markers::{Family, identify};
 use crate::sort::Sort;
@@ -38,6 +39,8 @@ pub struct Peers<'a> {
     book: &'a Codebook,
     family: Family,
     imaging: Imaging,
+    /// The thickness of the thinnest.
+    pub thinnest_px: f32,
 }
 
 impl<'a> Peers<'a> {
@@ -62,6 +65,7 @@ impl<'a> Peers<'a> {
             book,
             family: commonest.family,
             imaging,
+            thinnest_px: readings.iter().map(|reading| thickness(&reading.marker.corners)).fold(f32::MAX, f32::min),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Where a marker's cells lie in a crop.
 
-use glam::{Mat2, Mat3, Vec2, Vec4};
+use glam::{Mat2, Vec2, Vec4};
 
 use crate::frame::Plane;
 use crate::geometry::{Homography, Quad};
@@ -71,8 +71,6 @@ impl Placement {
             u += self.bow.x_axis.x * xx + self.bow.y_axis.x * yy + self.barrel * x * (xx + yy);
             v += self.bow.x_axis.y * xx + self.bow.y_axis.y * yy + self.barrel * y * (xx + yy);
         }
-        let Mat3 { x_axis: by_u, y_axis: by_v, z_axis: origin } = self.to_pixels.0;
-        let scale = (by_u.z * u + by_v.z * v + origin.z).recip();
-        ((by_u.x * u + by_v.x * v + origin.x) * scale, (by_u.y * u + by_v.y * v + origin.y) * scale)
+        self.to_pixels.apply_four(u, v)
     }
 }
