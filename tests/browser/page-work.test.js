@@ -260,6 +260,23 @@ test("the other tabs", async (t) => {
   });
 });
 
+test("no button takes a tap before the script that answers it has arrived", async (t) => {
+  const page = await openApp(t, "/blank.html");
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.context().route(/page\/app\.js$/, (route) => released.then(() => route.continue()));
+  await page.goto("/app/?backend=cpu", { waitUntil: "domcontentloaded" });
+  await sees(page, "Start camera");
+  const enabled = await page.getByRole("button", { disabled: false }).count();
+  release();
+  assert.equal(enabled, 0);
+  await press(page, "Try the sample");
+  await listed(page, 4);
+  assert.equal(await page.locator("#stage button:disabled, #handle:disabled").count(), 0);
+});
+
 test("a download shows progress, a failed one says so, and so does a missing GPU", async (t) => {
   const page = await openApp(t, "/blank.html");
   let release;

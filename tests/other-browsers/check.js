@@ -12,6 +12,7 @@ const HAS_GPU = BACKEND !== "cpu";
 const CODES = "4006381333931 https://example.org/a";
 const EVERYTHING = HAS_GPU ? `#213 #7 ${CODES}` : CODES;
 const TIMEOUT_MS = 30_000;
+const CAMERA_FPS = 10;
 /** @type {import("shaderlens").JobOptions} */
 const JOBS = {
   barcodes: true,
@@ -25,6 +26,11 @@ const file = async (/** @type {string} */ name) => (await fetch(`/fixtures/lens/
 /** @param {{ barcodes: { text: string }[], markers?: { id: number }[] }} found */
 const names = ({ barcodes, markers = [] }) =>
   [...barcodes.map(({ text }) => text), ...markers.map(({ id }) => `#${id}`)].sort().join(" ");
+
+/** @param {() => boolean} holds */
+async function until(holds) {
+  while (!holds()) await new Promise((resolve) => setTimeout(resolve, 100));
+}
 
 /**
  * @param {string} name
@@ -52,8 +58,9 @@ async function fakeCamera(navigator) {
     height: scene.height,
   });
   const context = canvas.getContext("2d");
-  setInterval(() => context?.drawImage(scene, 0, 0), 100);
-  Object.getPrototypeOf(navigator.mediaDevices).getUserMedia = async () => canvas.captureStream();
+  setInterval(() => context?.drawImage(scene, 0, 0), 1000 / CAMERA_FPS);
+  // Without a frame rate, WebKitGTK's stream freezes on its second frame.
+  Object.getPrototypeOf(navigator.mediaDevices).getUserMedia = async () => canvas.captureStream(CAMERA_FPS);
 }
 
 await check("the default lens reads every kind of picture", BACKEND, async () => {
@@ -99,9 +106,11 @@ await check("the page lists the camera's codes", CODES, async () => {
   await new Promise((resolve) => frame.addEventListener("load", resolve));
   const page = /** @type {Window} */ (frame.contentWindow);
   await fakeCamera(page.navigator);
-  page.document.getElementById("start")?.click();
+  const start = /** @type {HTMLButtonElement} */ (page.document.getElementById("start"));
+  await until(() => !start.disabled);
+  start.click();
   const listed = () => [...page.document.querySelectorAll(".codes bdi")].map((code) => code.textContent);
-  while (listed().length < 2) await new Promise((resolve) => setTimeout(resolve, 100));
+  await until(() => listed().length >= 2);
   return listed().sort().join(" ");
 });
 

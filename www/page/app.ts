@@ -7,6 +7,9 @@ import { addSources } from "./shell/sources.js";
 import { addTabs } from "./shell/tabs.js";
 import { Viewer } from "./shell/viewer.js";
 
+// The page shows before this script arrives, and a tap until then would be lost, so its buttons start disabled.
+for (const button of document.querySelectorAll("button")) button.disabled = false;
+
 const viewer = new Viewer();
 addSources(viewer);
 addDock(viewer);
