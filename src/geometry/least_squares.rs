@@ -45,14 +45,20 @@ impl<const N: usize> NormalEquations<N> {
     /// Takes `unknowns` out of the equations of those after them, which leaves their Schur complement. Those
     /// before must be out already. Returns the squared error that they explain, if the equations determine them.
     pub fn eliminate(&mut self, unknowns: Range<usize>) -> Option<f64> {
+        self.eliminate_among(N, unknowns)
+    }
+
+    /// [`Self::eliminate`] within the first `count` equations.
+    #[inline]
+    fn eliminate_among(&mut self, count: usize, unknowns: Range<usize>) -> Option<f64> {
         let mut explained = 0.0;
         for k in unknowns {
             let pivot = Some(self.matrix[k][k]).filter(|&pivot| pivot >= SMALLEST_PIVOT)?;
             let column: [f64; N] = std::array::from_fn(|i| self.matrix[i][k]);
-            for i in k + 1..N {
+            for i in k + 1..count {
                 let factor = column[i] / pivot;
                 self.vector[i] -= factor * self.vector[k];
-                (k + 1..=i).for_each(|j| self.matrix[i][j] -= factor * column[j]);
+                (k + 1..i + 1).for_each(|j| self.matrix[i][j] -= factor * column[j]);
             }
             explained += self.vector[k].powi(2) / pivot;
         }
@@ -80,24 +86,12 @@ impl<const N: usize> NormalEquations<N> {
         Some(self.solve(N)?.map(|value| value as f32))
     }
 
-    /// Solves for the first `count` unknowns by Cholesky's method, with the others held at zero. `None` if
-    /// the equations do not determine them.
+    /// Solves for the first `count` unknowns, with the others held at zero. `None` if the equations do not
+    /// determine them.
     pub fn solve(&self, count: usize) -> Option<[f64; N]> {
-        let (mut lower, mut x) = (self.matrix, self.vector);
-        x[count..].fill(0.0);
-        for i in 0..count {
-            for j in 0..=i {
-                let rest = lower[i][j] - (0..j).map(|k| lower[i][k] * lower[j][k]).sum::<f64>();
-                if i == j && rest < SMALLEST_PIVOT {
-                    return None;
-                }
-                lower[i][j] = if i == j { rest.sqrt() } else { rest / lower[j][j] };
-            }
-            x[i] = (x[i] - (0..i).map(|k| lower[i][k] * x[k]).sum::<f64>()) / lower[i][i];
-        }
-        for i in (0..count).rev() {
-            x[i] = (x[i] - (i + 1..count).map(|k| lower[k][i] * x[k]).sum::<f64>()) / lower[i][i];
-        }
+        let (mut reduced, mut x) = (self.clone(), [0.0; N]);
+        reduced.eliminate_among(count, 0..count)?;
+        reduced.substitute(0..count, &mut x);
         x.iter().all(|value| value.is_finite()).then_some(x)
     }
 }

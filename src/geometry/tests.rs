@@ -66,5 +66,8 @@ proptest! {
         }
         let found = equations.solve(3).unwrap();
         prop_assert!(found.iter().zip(truth).all(|(a, b)| (a - b).abs() < 1e-9));
+        // The best straight line takes in the square term's mean over these points, 20/3.
+        let line = [truth[0] + truth[2] * 20.0 / 3.0, truth[1], 0.0];
+        prop_assert!(equations.solve(2).unwrap().iter().zip(line).all(|(a, b)| (a - b).abs() < 1e-9));
     }
 }
