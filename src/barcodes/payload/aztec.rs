@@ -84,7 +84,8 @@ fn flag(bits: &mut Bits, message: &mut Message) -> Option<()> {
         0 => message.push_fnc1(),
         7 => return None,
         digits => {
-            let eci = (0..digits).try_fold(0, |eci, _| Some(eci * 10 + bits.take(4)?.checked_sub(2)?))?;
+            let mut digit = || bits.take(4)?.checked_sub(2).filter(|&digit| digit < 10);
+            let eci = (0..digits).try_fold(0, |eci, _| Some(eci * 10 + digit()?))?;
             message.switch_charset(eci as u32);
         }
     }

@@ -60,9 +60,12 @@ pub(super) fn decode(bytes: &[u8], charset: CharacterSet) -> String {
     text.unwrap_or_else(|| bytes.iter().copied().map(char::from).collect())
 }
 
+/// As a browser decodes. rxing's own decoder would let letters that look like a byte order mark overrule `charset`.
 #[cfg(not(target_family = "wasm"))]
 fn decode_by_table(bytes: &[u8], charset: CharacterSet) -> Option<String> {
-    charset.decode(bytes).ok()
+    let table = encoding_rs::Encoding::for_label(charset.get_charset_name().as_bytes())?;
+    let (text, is_malformed) = table.decode_with_bom_removal(bytes);
+    (!is_malformed).then(|| text.into_owned())
 }
 
 #[cfg(target_family = "wasm")]
@@ -93,6 +96,14 @@ mod tests {
         {
             let bytes = CharacterSet::Shift_JIS.encode(text).unwrap();
             assert_eq!(decode(&bytes, guess(&bytes, true)), text);
+        }
+    }
+
+    #[test]
+    fn only_utf_16_has_its_byte_order_mark() {
+        assert_eq!(decode(b"\xff\xfe\xe0\xe1", CharacterSet::Cp1251), "яюаб");
+        for marked in [b"\xff\xfeA\0", b"\xfe\xff\0A"] {
+            assert_eq!(decode(marked, guess(marked, false)), "A");
         }
     }
 

@@ -257,6 +257,27 @@ mod tests {
         assert_eq!(Payload::from_aztec(&bits::unpacked(&packed(&fields))).unwrap().text, "C");
     }
 
+    #[test]
+    fn an_aztec_eci_is_made_of_digits() {
+        // FLG(1), one code of digit mode, "A". Code 5 is a 3, and code 12 a comma.
+        let read = |code| Payload::from_aztec(&bits::unpacked(&packed(&[(0, 10), (1, 3), (code, 4), (2, 5)])));
+        assert_eq!(read(5).unwrap().text, "A");
+        assert_eq!(read(12), None);
+    }
+
+    #[test]
+    fn a_set_joins_after_a_caller_has_shortened_a_part() {
+        // One of two symbols: a byte, ECI 3, and another byte.
+        let part = |index| {
+            let letter = [(4, 4), (1, 8), (u32::from(b'A') + index, 8)];
+            let fields = [&[(3, 4), (index, 4), (1, 4), (0, 8)][..], &letter, &[(7, 4), (3, 8)], &letter].concat();
+            Payload::from_qr(&packed(&fields), QrVersion::Model2(1)).unwrap().at(Quad::default())
+        };
+        let mut parts = vec![part(0), part(1)];
+        parts[1].bytes.clear();
+        assert_eq!(crate::barcodes::join_sets(parts)[0].text, "AA");
+    }
+
     fn qr_text(fields: &[(u32, usize)]) -> String {
         Payload::from_qr(&packed(fields), QrVersion::Model2(1)).unwrap().text
     }

@@ -31,7 +31,9 @@ impl Message {
         if offset == 0 {
             self.encoding.usage = encoding.usage;
         }
-        self.encoding.charsets.extend(encoding.charsets.iter().map(|&(start, eci)| (offset + start, eci)));
+        // `bytes` is a public field of a result, so a caller may have shortened it.
+        let shifted = |&(start, eci): &(usize, _)| (offset + start.min(bytes.len()), eci);
+        self.encoding.charsets.extend(encoding.charsets.iter().map(shifted));
         self.bytes.extend(bytes);
     }
 

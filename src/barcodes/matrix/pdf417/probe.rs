@@ -119,19 +119,14 @@ fn read_from(picture: &Raster, starts: &[Guard], one_of_several: bool, findings:
             (rows.decode_edges().or_else(|| rows.decode_grey(picture)), rows)
         }
     };
-    if rows.spanned_share() < FEW_ROWS {
-        return false;
+    let (corners, is_misfit) = (rows.corners(picture), rows.spanned_share() < FEW_ROWS);
+    if let Some(payload) = payload.filter(|_| !is_misfit) {
+        findings.symbols.push(Symbol { payload, corners });
+        return true;
     }
-    let corners = rows.corners(picture);
-    let is_read = payload.is_some();
-    match payload {
-        Some(payload) => findings.symbols.push(Symbol { payload, corners }),
-        None => {
-            findings.proposals.push(Proposal { corners, module_px });
-            findings.spend((corners.area() / module_px.powi(2)) as i32);
-        }
-    }
-    is_read
+    findings.proposals.extend((!is_misfit).then_some(Proposal { corners, module_px }));
+    findings.spend((corners.area() / module_px.powi(2)) as i32);
+    false
 }
 
 /// The stop pattern that faces `starts`, if it is about as tall; only as far as it `is_unbroken`, if so.
@@ -165,4 +160,29 @@ fn scan_across(picture: &Raster, guards: Guards) -> Vec<Vec<Observation>> {
         _ => start.from + start.span * MOST_CODEWORDS_ACROSS,
     };
     starts.iter().map(|start| guards.scan(picture, start.from, end(start))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Plane;
+
+    /// Each stub declares 880 codewords, and failing to correct those is the slowest thing that a reader does.
+    #[test]
+    fn a_row_of_stubs_of_large_symbols_uses_up_the_budget() {
+        const MODULE_PX: usize = 2;
+        let modules = Dimensions::new(88, 10, 8).unwrap().layout(false).modules;
+        let (width, height) = (1200, 60);
+        // The start pattern and left row indicator of the top six rows, every 50 modules.
+        let level = |index: usize| {
+            let (x, row) = ((index % width / MODULE_PX % 50) as i32 - 5, (index / width / (3 * MODULE_PX)) as i32 - 2);
+            let is_ink = (0..35).contains(&x) && (0..6).contains(&row) && modules.at(glam::ivec2(x, row)) >= 0.0;
+            if is_ink { 30 } else { 230 }
+        };
+        let picture = Raster::new(Plane { width, height, levels: (0..width * height).map(level).collect() }).unwrap();
+        let line = Scanline::new(&picture, Vec2::new(1.0, 27.0), Vec2::new(1199.0, 27.0), 0.7);
+        let (mut followed, mut findings) = (Vec::new(), Findings { budget: 10_000, ..Findings::default() });
+        read_crossing(&picture, &line, &mut followed, &mut findings);
+        assert_eq!((line.guards(START).count(), followed.len(), findings.has_budget()), (12, 2, false));
+    }
 }
