@@ -26,5 +26,5 @@ fn shade(at: vec2f) -> vec4u {
     let signal = max(energy - NOISE_ENERGY, 0.0);
     let edges = dot(sums[0].xy, sums[0].xy);
     let measures = vec2f(edges, max(signal * signal - edges, 0.0)) / (energy * energy);
-    return like(cells_at(p), pack(vec4f(measures, powers(sums[1])), sums[1]));
+    return zero_in_border(cells_at(p), pack(vec4f(measures, powers(sums[1])), sums[1]));
 }

@@ -18,8 +18,8 @@ fn unpack(texel: vec4u) -> mat2x4f {
     return mat2x4f(vec4f(even.x, odd.x, even.y, odd.y), vec4f(even.z, odd.z, even.w, odd.w));
 }
 
-// `texel` where `cell` lies in a picture, and else the border's.
-fn like(cell: vec4u, texel: vec4u) -> vec4u {
+// `texel`, or zeros if `cell` lies in the border.
+fn zero_in_border(cell: vec4u, texel: vec4u) -> vec4u {
     return texel * (cell.x & 1u);
 }
 

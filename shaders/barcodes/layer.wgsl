@@ -4,5 +4,5 @@ fn shade(at: vec2f) -> vec4u {
     for (var tap = 0; tap < 9; tap++) {
         sums += weigh(tap, unpack(source_at(vec2i(at) + params.dilation * vec2i(tap % 3 - 1, tap / 3 - 1))));
     }
-    return like(source_at(vec2i(at)), rectified(sums));
+    return zero_in_border(source_at(vec2i(at)), rectified(sums));
 }

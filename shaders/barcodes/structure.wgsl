@@ -10,6 +10,7 @@
 // Farid and Simoncelli's three-tap pair.
 const DERIVATIVE = 0.425287;
 const PREFILTER = vec2f(3.0, 7.0) / 13.0;
+// The gradient, in grey levels a pixel, whose square is NOISE_ENERGY.
 const NOISE_SIZE = 0.7;
 // A cell whose greys span less than this has no gradients worth measuring.
 const FLAT_RANGE = 6.0;
@@ -34,7 +35,8 @@ fn filter_row(left: vec4f, right: vec4f) -> mat4x3f {
     );
 }
 
-// The sums over three gradients: Cxx, Cyy and Cxy; their larger and smaller components, and their twist.
+// The sums over three gradients: Cxx, Cyy and Cxy; then their larger and smaller components, which give the
+// fourth harmonic's cosine, and `twist`, which is its sine times their length.
 fn moments(gx: vec3f, gy: vec3f) -> mat2x3f {
     let large = max(abs(gx), abs(gy));
     let small = min(abs(gx), abs(gy));

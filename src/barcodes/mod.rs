@@ -22,7 +22,7 @@ pub use self::format::{Format, UnknownFormat};
 pub use self::options::{Lengths, Options};
 use self::payload::Payload;
 #[cfg(feature = "fuzzing")]
-pub use self::payload::fuzz::spell_out_anything;
+pub use self::payload::fuzz::parse_anything;
 pub use self::payload::join_sets;
 pub use self::results::{Barcode, Region, RegionKind, Scan, Sequence};
 pub use self::search::Outlook;

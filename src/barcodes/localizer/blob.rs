@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::fit;
 use super::map::{CONTRAST, CORE, DIRECTION_BITS, Map, ONE, channel_of};
+use super::outline;
 use crate::barcodes::results::{Region, RegionKind};
 use crate::geometry::Quad;
 
@@ -33,7 +33,8 @@ pub struct Blob {
     pub mean_logit: f32,
     pub peak_logit: f32,
     pub core_logit: f32,
-    /// The log odds of a code at its centre at the next coarser scale. Where they are higher, it is a piece.
+    /// The log odds of a code at its centre at the next coarser scale. Where those are higher, this blob is
+    /// likely a piece of a larger code.
     pub coarser_logit: f32,
     /// How well all its cells agree on the direction of bars, and of a grid, from 0 to 1.
     pub agreement: Vec2,
@@ -82,7 +83,7 @@ impl Blob {
     }
 }
 
-/// `None` if the `cells` are too few.
+/// The blob that `cells` of `map` make; `None` if they are too few.
 pub fn describe(map: &Map, cells: &[usize], kind: RegionKind, cores: usize) -> Option<Blob> {
     (cells.len() >= MIN_CELLS).then_some(())?;
     let channel = channel_of(kind);
@@ -96,8 +97,8 @@ pub fn describe(map: &Map, cells: &[usize], kind: RegionKind, cores: usize) -> O
     let centres: Vec<Vec2> = cells.iter().map(|&index| map.centre(index)).collect();
     let (second, fourth) = (harmonics.xy(), harmonics.zw());
     let outline = match kind {
-        RegionKind::Linear => fit::bars(&centres, second),
-        RegionKind::Matrix => fit::grid(&centres, fourth),
+        RegionKind::Linear => outline::bars(&centres, second),
+        RegionKind::Matrix => outline::grid(&centres, fourth),
     };
     let region = Region {
         kind,

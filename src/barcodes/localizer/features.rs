@@ -6,8 +6,8 @@ use std::ops::{Add, Mul};
 use glam::{Vec4, Vec4Swizzles};
 
 use super::map::{self, DIRECTION_BITS, LOGIT_BITS};
-use super::network::{Layout, Texel, signed_bytes, texel};
-use super::structure::{CELL_PX, Cell, NOISE_ENERGY, row_of_cells};
+use super::network::{MemoryLayout, Texel, signed_bytes, texel};
+use super::structure::{CELL_PX, CellStats, NOISE_ENERGY, row_of_cells};
 use crate::frame::Plane;
 
 /// A Gaussian of 1.3 cells, and a box: a neighbour's weight, then the centre's.
@@ -16,7 +16,7 @@ const BOX: [f32; 2] = [1.0 / 3.0; 2];
 
 /// The inputs for one scale.
 pub struct Features {
-    pub layout: Layout,
+    pub layout: MemoryLayout,
     /// Two images in that layout, one after the other: the cells' own eight terms, and eight from their windows.
     pub texels: Vec<Texel>,
     /// The map's cells, row by row without a border, with all but the network's outputs.
@@ -92,14 +92,15 @@ fn powers(harmonics: Vec4) -> Vec4 {
 
 impl Features {
     pub fn of(plane: &Plane) -> Self {
-        let layout = Layout { width: plane.width.div_ceil(CELL_PX), height: plane.height.div_ceil(CELL_PX) };
-        let Layout { width, height } = layout;
+        let layout =
+            MemoryLayout { width: plane.width.div_ceil(CELL_PX), height: plane.height.div_ceil(CELL_PX) };
+        let MemoryLayout { width, height } = layout;
         let mut texels = vec![Texel::default(); 2 * layout.len()];
         let mut map_cells = vec![map::Cell::default(); width * height];
         let (own, windowed) = texels.split_at_mut(layout.len());
         let (mut window, mut saliency) =
             (Filter::<Sums>::new(WINDOW, width), Filter::<Vec4>::new(BOX, width));
-        let mut cells: [_; 3] = std::array::from_fn(|_| vec![Cell::default(); width]);
+        let mut cells: [_; 3] = std::array::from_fn(|_| vec![CellStats::default(); width]);
         // The window lags one row behind the cells, and the box two.
         for y in 0..height + 2 {
             let sums = window.next_row();

@@ -24,6 +24,11 @@ pub fn channel_of(kind: RegionKind) -> usize {
     if kind == RegionKind::Linear { BARS } else { GRID }
 }
 
+/// The log odds of the likelier kind of code, in fixed point.
+pub fn code_logit([outputs, _]: &Cell) -> i8 {
+    outputs[BARS].max(outputs[GRID])
+}
+
 const EMPTY: Cell = [[i8::MIN; 4], [0; 4]];
 
 /// The cells inside a border of empty ones, so that each has eight neighbours.
@@ -32,9 +37,9 @@ pub struct Map {
     pub scale: u32,
     pub stride: usize,
     pub cells: Vec<Cell>,
-    /// For each cell, the last flood that reached it; floods are numbered from 1.
-    pub marks: Vec<u32>,
-    pub last_mark: u32,
+    /// For each cell, the last flood fill that reached it; fills are numbered from 1.
+    pub labels: Vec<u32>,
+    pub last_label: u32,
 }
 
 impl Map {
@@ -45,7 +50,7 @@ impl Map {
         for (padded, row) in cells.chunks_mut(stride).skip(1).zip(rows) {
             padded[1..=width].copy_from_slice(row.as_ref());
         }
-        Self { scale, stride, marks: vec![0; cells.len()], last_mark: 0, cells }
+        Self { scale, stride, labels: vec![0; cells.len()], last_label: 0, cells }
     }
 
     /// The side of a cell in the picture's pixels.
@@ -56,6 +61,11 @@ impl Map {
     /// The centre of a cell, in cells from the picture's corner.
     pub fn centre(&self, index: usize) -> Vec2 {
         Vec2::new((index % self.stride) as f32, (index / self.stride) as f32) - 0.5
+    }
+
+    /// Whether a cell's centre lies in `quad`, which is in the picture's pixels.
+    pub fn is_in(&self, index: usize, quad: &Quad) -> bool {
+        quad.contains(self.centre(index) * self.cell_px())
     }
 
     /// The indices of the cells that the bounds of `quad` touch, or of all.
@@ -69,19 +79,19 @@ impl Map {
 
     /// The highest log odds of either kind of code, in the cells' fixed point.
     pub fn best_logit(&self) -> i8 {
-        self.cells.iter().map(|[outputs, _]| outputs[BARS].max(outputs[GRID])).fold(i8::MIN, i8::max)
+        self.cells.iter().map(code_logit).fold(i8::MIN, i8::max)
     }
 
     /// The log odds of the likelier kind of code at a point of the picture.
     pub fn logit_at(&self, point: Vec2) -> f32 {
-        let outputs = self.under(Some(&Quad([point; 4]))).next().map_or(EMPTY, |index| self.cells[index])[0];
-        f32::from(outputs[BARS].max(outputs[GRID])) / f32::from(ONE)
+        let cell = self.under(Some(&Quad([point; 4]))).next().map_or(EMPTY, |index| self.cells[index]);
+        f32::from(code_logit(&cell)) / f32::from(ONE)
     }
 
-    /// Empties the cells that `quad`, in the picture's pixels, covers for the most part.
+    /// Empties the cells whose centres lie in `quad`.
     pub fn erase(&mut self, quad: &Quad) {
         for index in self.under(Some(quad)) {
-            if quad.contains(self.centre(index) * self.cell_px()) {
+            if self.is_in(index, quad) {
                 self.cells[index] = EMPTY;
             }
         }

@@ -4,9 +4,9 @@
 mod blob;
 mod blobs;
 mod features;
-mod fit;
 mod map;
 mod network;
+mod outline;
 mod passes;
 mod structure;
 #[cfg(test)]
@@ -19,13 +19,13 @@ use glam::UVec2;
 pub(super) use self::blob::{Blob, Extent};
 pub(super) use self::features::Features;
 use self::map::{CONTRAST, LOGIT_BITS, Map};
-use self::structure::CELL_PX;
+use self::structure::size_in_cells;
 use super::results::{Region, RegionKind};
 use crate::frame::{Frame, Pyramid};
 use crate::geometry::Quad;
 use crate::gpu::Result;
 
-/// The last scale sees modules of 300 pixels.
+/// The last scale, a 64th of the picture, sees modules of up to 300 pixels.
 const MAX_SCALES: u32 = 7;
 /// A scale is searched if it has this many cells along its longer and its shorter side. A code that fills
 /// a smaller map has modules that the scale before it sees well.
@@ -69,7 +69,7 @@ impl Maps {
         (0..self.0.len()).flat_map(|index| self.find(index, kind, None, best)).collect()
     }
 
-    /// The blobs in what is left of `blob`.
+    /// The blobs within the outline of `blob`, once the codes that were read there are erased.
     pub fn remains_of(&mut self, blob: &Blob) -> Vec<Blob> {
         self.find(self.index_of(blob), blob.region.kind, Some(&blob.region.corners), i8::MAX)
     }
@@ -87,8 +87,8 @@ impl Maps {
             .map(|side| side + side.normalize_or_zero() * GAP * blob.region.module_px);
         let shifted = |shift| {
             let corners = code.map(|corner| corner + shift);
-            let is_inside = |&index: &usize| corners.contains(map.centre(index) * map.cell_px());
-            let cells: Vec<usize> = map.under(Some(&corners)).filter(is_inside).collect();
+            let cells: Vec<usize> =
+                map.under(Some(&corners)).filter(|&index| map.is_in(index, &corners)).collect();
             let found = blob::describe(map, &cells, blob.region.kind, 1)
                 .filter(|found| found.mean_logit > MIN_LOGIT)?;
             Some(Blob { region: Region { corners, ..found.region }, ..found })
@@ -119,7 +119,7 @@ impl Maps {
 /// The scales that a picture of `size` is searched at.
 fn scales(size: UVec2, finest: u32) -> Range<u32> {
     let has_room = |scale: &u32| {
-        let cells = size.map(|side| side.div_ceil((CELL_PX as u32) << scale));
+        let cells = size_in_cells(size, *scale);
         cells.max_element() >= MIN_CELLS.x && cells.min_element() >= MIN_CELLS.y
     };
     let coarsest = (1..MAX_SCALES).take_while(has_room).count() as u32;

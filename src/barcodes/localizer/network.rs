@@ -48,12 +48,12 @@ pub static LAYERS: LazyLock<Vec<Layer>> = LazyLock::new(|| {
 
 /// How a map's cells lie in memory: row by row, inside a border of zeros.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct MemoryLayout {
     pub width: usize,
     pub height: usize,
 }
 
-impl Layout {
+impl MemoryLayout {
     /// Rows share the border between them.
     fn stride(self) -> usize {
         self.width + BORDER_CELLS
@@ -90,7 +90,7 @@ pub fn signed_bytes(texel: Texel, bits: i32) -> [i8; 4] {
 }
 
 /// The head's outputs for the two images of `features`, in the same layout.
-pub fn run(mut features: Vec<Texel>, layout: Layout) -> Vec<Texel> {
+pub fn run(mut features: Vec<Texel>, layout: MemoryLayout) -> Vec<Texel> {
     let (mut layers, mut output) = (LAYERS.iter(), vec![Texel::default(); layout.len()]);
     let mut apply = |input: &[Texel], offsets: &[isize], output: &mut [Texel]| {
         let (layer, is_head) = (layers.next(), layers.len() == 0);
@@ -109,7 +109,14 @@ pub fn run(mut features: Vec<Texel>, layout: Layout) -> Vec<Texel> {
 
 impl Layer {
     /// Every layer but the head ends in a leaky rectifier.
-    fn apply(&self, input: &[Texel], offsets: &[isize], is_head: bool, layout: Layout, output: &mut [Texel]) {
+    fn apply(
+        &self,
+        input: &[Texel],
+        offsets: &[isize],
+        is_head: bool,
+        layout: MemoryLayout,
+        output: &mut [Texel],
+    ) {
         let taps: Vec<[[i16x8; 2]; CHANNELS / 2]> = self.taps.iter().map(|&tap| cast(tap)).collect();
         let biases: [i32x4; 2] =
             cast(self.biases.map(|bias| (i32::from(bias) << WEIGHT_BITS) + (1 << (WEIGHT_BITS - 1))));

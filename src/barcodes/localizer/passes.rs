@@ -6,7 +6,7 @@ use glam::{UVec2, Vec4};
 
 use super::map::{Cell, Map};
 use super::network::{BORDER_CELLS, CHANNEL_BITS, CHANNELS, DILATIONS, LAYERS, Layer, WEIGHT_BITS};
-use super::structure::CELL_PX;
+use super::structure::size_in_cells;
 use crate::frame::Frame;
 use crate::gpu::{Format, Gpu, Image, Result, shader};
 
@@ -38,7 +38,7 @@ const STAGES: [&str; 4] =
     ["structure matrix", "edges and corners", "barcode saliency", "barcode probability"];
 const BORDER: u32 = BORDER_CELLS as u32;
 
-/// Where one scale's cells lie on the sheet.
+/// Where one scale's cells lie in the atlas that holds all scales.
 struct Place {
     origin: UVec2,
     size: UVec2,
@@ -47,10 +47,10 @@ struct Place {
 /// Runs the passes over `scales`, and reads all their maps in one round trip.
 pub async fn read(gpu: &Gpu, frame: &Frame, scales: Range<u32>) -> Result<Vec<Map>> {
     let (outputs, places) = record(frame, scales.clone());
-    let sheet = gpu.read(&outputs).await?;
-    let cells: &[Cell] = sheet.texels();
+    let atlas = gpu.read(&outputs).await?;
+    let cells: &[Cell] = atlas.texels();
     let map = |(scale, Place { origin, size })| {
-        let rows = cells.chunks(sheet.size.x as usize / 2).skip(origin.y as usize).take(size.y as usize);
+        let rows = cells.chunks(atlas.size.x as usize / 2).skip(origin.y as usize).take(size.y as usize);
         Map::new(scale, rows.map(|row| &row[origin.x as usize..][..size.x as usize]), size.x as usize)
     };
     Ok(scales.zip(places).map(map).collect())
@@ -59,7 +59,7 @@ pub async fn read(gpu: &Gpu, frame: &Frame, scales: Range<u32>) -> Result<Vec<Ma
 /// An image with two texels for each [`Cell`] of each scale, and the scales' places. The inspector is offered
 /// each stage.
 fn record(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
-    let (cells, places) = cells_on_one_sheet(frame, scales);
+    let (cells, places) = atlas_of_cells(frame, scales);
     let (size, format) = (cells.size(), Format::Rgba32Uint);
     let maps = Ando { cells: cells.clone() }.pass().render(size, format);
     let stem = Stem { cells: cells.clone(), maps: maps.clone(), weights: uniform(&LAYERS[0]) };
@@ -86,10 +86,10 @@ fn record(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
 
 /// Lays the scales side by side, each inside its border, so that the later passes and the readback run once:
 /// the finest on the left, the others in a column beside it.
-fn cells_on_one_sheet(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
+fn atlas_of_cells(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
     let (mut parts, mut places, mut origin) = (Vec::new(), Vec::new(), UVec2::ZERO);
     for scale in scales {
-        let size = frame.size().map(|side| side.div_ceil((CELL_PX as u32) << scale));
+        let size = size_in_cells(frame.size(), scale);
         let cells = Structure { grays: frame.grays(scale), border: BORDER as i32 }.pass();
         places.push(Place { origin: origin + BORDER, size });
         parts.push((cells.render(size + 2 * BORDER, Format::Rgba32Uint), origin));

@@ -2,7 +2,7 @@
 //! The CPU's twin of `structure.wgsl`, which explains the terms.
 
 use bytemuck::cast;
-use glam::Vec4;
+use glam::{UVec2, Vec4};
 use wide::{i16x8, i32x4, u8x16, u64x2};
 
 use crate::frame::Plane;
@@ -15,14 +15,14 @@ const SPAN: usize = CELL_PX + 2;
 const ENERGY_SCALE: f32 = (0.425_287 / 13.0) * (0.425_287 / 13.0) / 36.0;
 /// Ando's epsilon: gradients under 0.7 levels a pixel are rounding and JPEG noise.
 pub const NOISE_ENERGY: f32 = 0.5;
-/// The same gradient in the units of a cell's summed sizes.
+/// That gradient's length, summed over a cell in the units of the taps below.
 const NOISE_SIZE: f32 = 0.7 * 36.0 * 13.0 / 0.425_287;
 /// A cell whose greys span less than this has no gradients worth measuring.
 const FLAT_RANGE: i16 = 6;
 
-/// One cell.
+/// What is measured of one cell.
 #[derive(Clone, Copy, Default)]
-pub struct Cell {
+pub struct CellStats {
     /// The second and fourth harmonics of the gradients' direction.
     pub harmonics: Vec4,
     /// The logarithms of the gradients' energy and of the greys' variance and mean, then their skew.
@@ -31,8 +31,13 @@ pub struct Cell {
     pub energy: f32,
 }
 
+/// How many cells cover a picture of `size` that is halved `scale` times.
+pub fn size_in_cells(size: UVec2, scale: u32) -> UVec2 {
+    size.map(|side| side.div_ceil((CELL_PX as u32) << scale))
+}
+
 /// Fills `cells` with row `y` of the cells of `plane`.
-pub fn row_of_cells(plane: &Plane, y: usize, cells: &mut [Cell]) {
+pub fn row_of_cells(plane: &Plane, y: usize, cells: &mut [CellStats]) {
     let rows: [&[u8]; CELL_PX] =
         std::array::from_fn(|row| plane.row((CELL_PX * y + row).min(plane.height - 1)));
     let (inner, rim) = cells.split_at_mut(plane.width.saturating_sub(SPAN - CELL_PX) / CELL_PX);
@@ -45,20 +50,20 @@ pub fn row_of_cells(plane: &Plane, y: usize, cells: &mut [Cell]) {
 }
 
 #[inline(never)]
-fn measure_each(rows: &[&[u8]; CELL_PX], cells: &mut [Cell]) {
+fn measure_each(rows: &[&[u8]; CELL_PX], cells: &mut [CellStats]) {
     for (x, cell) in cells.iter_mut().enumerate() {
         *cell = measure(rows, CELL_PX * x);
     }
 }
 
-/// Eight greys from `x` on. In wasm, `from_u8x16_low` and `reduce_min` go lane by lane.
+/// Eight greys from `x` on. `from_u8x16_low` would go lane by lane in wasm.
 #[inline(always)]
 fn widen(row: &[u8], x: usize) -> i16x8 {
     let word: u64 = bytemuck::pod_read_unaligned(&row[x..x + CELL_PX]);
     cast(u8x16::interleave_low(cast([word, 0]), u8x16::ZERO))
 }
 
-/// The least lane of `least`, and the greatest of `greatest`.
+/// The least lane of `least`, and the greatest of `greatest`. `reduce_min` would go lane by lane in wasm.
 #[inline(always)]
 fn extremes(least: i16x8, greatest: i16x8) -> (i16, i16) {
     let ([a, b], [c, d]) = (cast::<_, [u64; 2]>(least), cast::<_, [u64; 2]>(-greatest));
@@ -75,7 +80,7 @@ fn totals(vectors: [i32x4; 4]) -> Vec4 {
 }
 
 #[inline(always)]
-fn measure(rows: &[&[u8]; CELL_PX], left: usize) -> Cell {
+fn measure(rows: &[&[u8]; CELL_PX], left: usize) -> CellStats {
     let (zero, one) = (i16x8::ZERO, i16x8::splat(1));
     let (mut least, mut greatest, mut sum, mut squares) = (i16x8::splat(255), zero, zero, i32x4::ZERO);
     for row in rows {
@@ -121,7 +126,7 @@ fn measure(rows: &[&[u8]; CELL_PX], left: usize) -> Cell {
             / Vec4::new(energy, energy, size, size);
     let logarithms = rough_log2(Vec4::new(energy, squares / 64.0 - mean * mean + 1.0, mean + 8.0, 1.0));
     let skew = (2.0 * mean - least - greatest) / (greatest - least + 4.0);
-    Cell {
+    CellStats {
         harmonics,
         moments: (logarithms * Vec4::new(0.25, 0.25, 0.5, 0.0)) + Vec4::new(-1.0, -1.5, -3.5, skew),
         energy,

@@ -6,7 +6,7 @@ use super::correction::{Word, data_words};
 use super::grid::{Grid, ORIENTATIONS};
 use super::raster::Raster;
 use super::reed_solomon::{EIGHT_BITS, FOUR_BITS, SIX_BITS, TEN_BITS, TWELVE_BITS};
-use super::symbol::{Findings, Placement, Symbol};
+use super::symbol::{Decoded, Findings, Placement, Symbol};
 use super::targets::{Surroundings, Target};
 use crate::barcodes::format::Format;
 use crate::barcodes::payload::Payload;
@@ -28,14 +28,14 @@ const SIDES: [[IVec2; 2]; 4] = [ORIENTATIONS[0], ORIENTATIONS[1], ORIENTATIONS[2
 /// Reads the Aztec code or rune around `bullseye`, if it is of a `wanted` format.
 pub fn read(picture: &Raster, bullseye: &Target, wanted: impl Fn(Format) -> bool, findings: &mut Findings) {
     let is_inverted = bullseye.is_core_dark;
-    let Some(surroundings) = Surroundings::read(picture, bullseye.frame, is_inverted) else { return };
+    let Some(surroundings) = Surroundings::read(picture, bullseye.to_pixels, is_inverted) else { return };
     let mut guesses = Vec::new();
     for axes in ORIENTATIONS {
         let modules = surroundings.view(axes, FULL_RING);
         for ring in [COMPACT_RING, FULL_RING] {
             let fit = modules.agreement(orientation_marks(ring).map(|(at, is_ink)| (at + FULL_RING, is_ink)));
             if fit > MIN_ORIENTATION_FIT && modules.agreement(outer_rings(ring)) > MIN_ORIENTATION_FIT {
-                let mode = Mode::read(&modules, ring).filter(|_| wanted(Format::Aztec));
+                let mode = ModeMessage::read(&modules, ring).filter(|_| wanted(Format::Aztec));
                 guesses.extend(mode.map(|mode| (fit, mode, axes)));
                 if ring == COMPACT_RING
                     && wanted(Format::AztecRune)
@@ -52,9 +52,9 @@ pub fn read(picture: &Raster, bullseye: &Target, wanted: impl Fn(Format) -> bool
     let found = guesses.into_iter().take(2).find_map(|(_, mode, axes)| {
         let anchors = vec![surroundings.anchor(axes, mode.side() / 2)];
         let placement = Placement { size: IVec2::splat(mode.side()), anchors, is_inverted };
-        placement.read(picture, findings, |modules| mode.decode(modules))
+        placement.read(picture, findings, &|modules| mode.decode(modules).map(Decoded::upright))
     });
-    findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));
+    findings.symbols.extend(found);
 }
 
 /// The three modules at each corner of the mode ring: three, two, one and none of them are ink.
@@ -78,7 +78,7 @@ fn outer_rings(ring: i32) -> impl Iterator<Item = (IVec2, bool)> {
 }
 
 /// The four-bit words of the mode ring, clockwise from the top. `modules` has its centre at `FULL_RING`.
-fn mode_message(modules: &Grid, ring: i32) -> Vec<Word> {
+fn mode_words(modules: &Grid, ring: i32) -> Vec<Word> {
     let offsets = (2 - ring..=ring - 2).filter(|&offset| ring == COMPACT_RING || offset != 0);
     let side =
         |[across, down]: [IVec2; 2]| offsets.clone().map(move |i| FULL_RING + across * i - down * ring);
@@ -93,24 +93,24 @@ fn rune(modules: &Grid) -> Option<Payload> {
     /// once in 10,000.
     const MOST_ERRORS: usize = 1;
     let nibbles: Vec<u16> =
-        mode_message(modules, COMPACT_RING).iter().map(|word| word.value ^ INVERTED).collect();
+        mode_words(modules, COMPACT_RING).iter().map(|word| word.value ^ INVERTED).collect();
     let (nibbles, errors) = FOUR_BITS.corrected(&nibbles, nibbles.len() - 2, &[])?;
     (errors <= MOST_ERRORS).then(|| Payload::from_aztec_rune((nibbles[0] << 4 | nibbles[1]) as u8))
 }
 
-/// What the mode message declares.
-struct Mode {
+/// The symbol's size and its number of data words, which the ring around the bullseye declares.
+struct ModeMessage {
     is_compact: bool,
     layers: i32,
     data_count: usize,
 }
 
-impl Mode {
+impl ModeMessage {
     /// `modules` has the bullseye's centre at `FULL_RING`.
     fn read(modules: &Grid, ring: i32) -> Option<Self> {
         let is_compact = ring == COMPACT_RING;
         let (data_nibbles, count_bits) = if is_compact { (2, 6) } else { (4, 11) };
-        let nibbles: Vec<u16> = mode_message(modules, ring).iter().map(|nibble| nibble.value).collect();
+        let nibbles: Vec<u16> = mode_words(modules, ring).iter().map(|nibble| nibble.value).collect();
         let (nibbles, _) = FOUR_BITS.corrected(&nibbles, nibbles.len() - data_nibbles, &[])?;
         let data = nibbles[..data_nibbles].iter().fold(0, |data, &nibble| data << 4 | i32::from(nibble));
         let data_count = (data & ((1 << count_bits) - 1)) as usize + 1;

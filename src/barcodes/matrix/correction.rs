@@ -8,7 +8,7 @@ const REPAIRED_EVIDENCE_BITS: f32 = 21.0;
 const INTACT_EVIDENCE_BITS: f32 = 19.7;
 /// The smallest Micro QR code has only two check bytes, so none of its modules may be in doubt.
 const CLEAN_EVIDENCE_BITS: f32 = 15.9;
-/// Erasures are further tries, and must add next to nothing to that risk.
+/// Each try with erasures is another chance for noise to pass, so it needs more evidence.
 const ERASED_EVIDENCE_BITS: f32 = 29.0;
 /// A module is in doubt if it is this near the threshold, where ink is at 1.
 pub const DOUBTFUL: f32 = 0.2;

@@ -293,7 +293,7 @@ impl Detector<'_> {
         }
     }
 
-    /// The 2D component of a GS1 Composite is a PDF417 or a MicroPDF417, and belongs to any of these.
+    /// Whether PDF417 or MicroPDF417 is wanted, for itself or as the 2D component of a GS1 Composite.
     fn wants_stacked(&self) -> bool {
         use Format::{
             Code128, DataBar, DataBarExpanded, DataBarLimited, Ean8, MicroPdf417, Pdf417, UpcA, UpcE,

@@ -16,7 +16,13 @@ pub const ORIENTATIONS: [[IVec2; 2]; 8] = [
     [IVec2::X, IVec2::NEG_Y],
 ];
 
-/// Values in rows. Where they stand for bits, positive is ink, and the size is the confidence.
+/// Whether `at` is a place in a grid of `size`.
+#[inline]
+pub fn is_within(at: IVec2, size: IVec2) -> bool {
+    at.cmpge(IVec2::ZERO).all() && at.cmplt(size).all()
+}
+
+/// Values in rows. Where they stand for bits, positive is ink, and the magnitude is the confidence.
 #[derive(Clone)]
 pub struct Grid {
     pub size: IVec2,
@@ -42,6 +48,12 @@ impl Grid {
         (sum + rest.iter().sum::<f32>()) / self.values.len() as f32
     }
 
+    /// Each value's distance from the mean of all.
+    pub fn deviations(&self) -> Self {
+        let mean = self.mean();
+        self.map(|value| (value - mean).abs())
+    }
+
     /// Each value less the mean of those within `radius`.
     pub fn less_mean(&self, radius: usize) -> Self {
         self.zip(&self.box_mean(radius), |value, mean| value - mean)
@@ -52,6 +64,12 @@ impl Grid {
     pub fn at(&self, at: IVec2) -> f32 {
         let at = at.min(self.size - 1).max(IVec2::ZERO);
         self.values[(at.y * self.size.x + at.x) as usize]
+    }
+
+    /// The place of the value at `index`.
+    #[inline]
+    pub fn place(&self, index: usize) -> IVec2 {
+        ivec2(index as i32 % self.size.x, index as i32 / self.size.x)
     }
 
     pub fn row_mut(&mut self, y: usize) -> &mut [f32] {

@@ -75,8 +75,8 @@ pub fn deblurred(levels: &Grid) -> Grid {
         let (above, below) = (i - width, i + width);
         [above - 1, above, above + 1, i - 1, i, i + 1, below - 1, below, below + 1]
     };
-    let mut bits = sharpened(levels);
-    bits.values.iter_mut().for_each(|bit| *bit = (3.0 * *bit).clamp(-1.0, 1.0));
+    let sharp = sharpened(levels);
+    let mut bits = sharp.map(|level| (3.0 * level).clamp(-1.0, 1.0));
 
     for sweeps in FIRMNESS {
         let mut fit = NormalEquations::with_priors([1.0; 9]);
@@ -105,10 +105,7 @@ pub fn deblurred(levels: &Grid) -> Grid {
             }
         }
     }
-    bits.zip(
-        &sharpened(levels),
-        |bit, level| if bit.signum() * level < DOUBTFUL { doubted(bit) } else { bit },
-    )
+    bits.zip(&sharp, |bit, level| if bit.signum() * level < DOUBTFUL { doubted(bit) } else { bit })
 }
 
 /// The same bit, in doubt.
@@ -120,9 +117,9 @@ fn doubted(level: f32) -> f32 {
 pub fn doubting_blanks(levels: &Grid, darkness: &Grid) -> Grid {
     /// Among nine modules of data, the greys differ by more than this share of the usual.
     const BLANK: f32 = 0.35;
-    let deviations = darkness.zip(&darkness.box_mean(1), |value, mean| (value - mean).abs());
-    let usual = deviations.values.iter().sum::<f32>() / deviations.values.len() as f32;
-    let is_blank = deviations.box_mean(1).zip(&deviations, |near, _| f32::from(near < BLANK * usual));
+    let deviations = darkness.less_mean(1).map(f32::abs);
+    let usual = deviations.mean();
+    let is_blank = deviations.box_mean(1).map(|near| f32::from(near < BLANK * usual));
     levels.zip(&is_blank.box_mean(1), |level, blanks| if blanks > 0.01 { doubted(level) } else { level })
 }
 

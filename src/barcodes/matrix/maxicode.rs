@@ -25,7 +25,7 @@ const CENTRE: IVec2 = ivec2(14, 16);
 /// Lengths here are in hexagon widths.
 const ROW_PITCH: f32 = 0.866;
 const BULLSEYE_RADIUS: f32 = 5.0;
-/// A target's frame puts the second dark ring at 2; it lies at 1.75 widths.
+/// A target's modules put the second dark ring at a radius of 2; it lies at 1.75 widths.
 const TARGET_SCALE: f32 = 2.0 / 1.754;
 /// The six clusters of three hexagons that tell the rotation, as column, row and whether each is ink.
 #[rustfmt::skip]
@@ -63,7 +63,7 @@ fn place(at: IVec2) -> Vec2 {
     Vec2::new(offset.x + 0.5 * (at.y % 2) as f32, offset.y * ROW_PITCH)
 }
 
-/// The turns and reflections of the bullseye's frame that put the orientation clusters in place, best first.
+/// The turns and reflections of the bullseye's map that put the orientation clusters in place, best first.
 fn orientations(picture: &Raster, bullseye: &Target, ink: f32) -> Vec<Affine2> {
     const TURNS: usize = 90;
     /// Printers draw the rings a little larger or smaller, and the rows closer or further apart.
@@ -86,7 +86,8 @@ fn orientations(picture: &Raster, bullseye: &Target, ink: f32) -> Vec<Affine2> {
                 SCALES.into_iter().flat_map(move |x| SCALES.map(|y| Vec2::new(mirror * x, y) * TARGET_SCALE));
             scales.map(move |scale| Affine2::from_scale_angle_translation(scale, angle, Vec2::ZERO))
         });
-        maps.map(|map| (fit(bullseye.frame * map), bullseye.frame * map)).max_by(|a, b| a.0.total_cmp(&b.0))
+        maps.map(|map| (fit(bullseye.to_pixels * map), bullseye.to_pixels * map))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
     };
     let mut found: Vec<_> = [1.0, -1.0].into_iter().filter_map(best_of).collect();
     found.order_by(|a, b| b.0.total_cmp(&a.0));

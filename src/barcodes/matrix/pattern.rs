@@ -11,7 +11,8 @@ use super::raster::Raster;
 const SIDE: usize = 16;
 const REACH: usize = 12;
 const WIDTH: usize = SIDE + 2 * REACH;
-/// The squared difference one period apart, over that half a period apart. Data has about 1, or a half if printed as dots.
+/// The squared difference one period apart, over that half a period apart. Data has about 1, or a half if
+/// printed as dots.
 const ALIKE: f32 = 0.42;
 
 /// Whether print like `texture` repeats around `centre`, in any direction.

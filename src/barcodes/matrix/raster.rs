@@ -49,6 +49,17 @@ impl Raster {
         }
     }
 
+    /// Fills `profile` with the values at `place(0)`, `place(1)`, and so on. Only every `stride`th place is
+    /// computed, and those between are taken to lie evenly on a line.
+    pub fn sample_curve(&self, place: impl Fn(i32) -> Vec2, stride: i32, profile: &mut [f32]) {
+        let mut from = place(0);
+        for (part, run) in (1..).zip(profile.chunks_mut(stride as usize)) {
+            let to = place(part * stride);
+            self.sample_line(from, (to - from) / stride as f32, run);
+            from = to;
+        }
+    }
+
     /// An unsharp mask, which reopens the one-module gaps that blur has all but closed.
     pub fn sharpened(&self) -> Self {
         self.with_detail(2)

@@ -50,12 +50,12 @@ impl Field {
             syndromes
                 .iter_mut()
                 .zip(roots)
-                .for_each(|(sum, &root)| *sum = self.add(self.times(*sum, root), word));
+                .for_each(|(sum, &root)| *sum = self.add(self.mul(*sum, root), word));
         }
         let degree_of = |place: usize| block.len() - 1 - place;
         let locator = self.locator(&syndromes, erased.iter().map(|&place| self.powers[degree_of(place)]))?;
         let wrong: Vec<usize> = (0..block.len())
-            .filter(|&place| self.at(&locator, self.powers[order - degree_of(place)]) == 0)
+            .filter(|&place| self.evaluate(&locator, self.powers[order - degree_of(place)]) == 0)
             .collect();
         if wrong.len() + 1 != locator.len() {
             return None;
@@ -65,12 +65,13 @@ impl Field {
         let evaluator: Vec<u16> =
             (0..wrong.len()).map(|i| self.convolved(&locator, &syndromes[..=i])).collect();
         let multiple = |n: usize| if self.size == PRIME { n as u16 } else { n as u16 & 1 };
-        let slope: Vec<u16> = (1..locator.len()).map(|i| self.times(locator[i], multiple(i))).collect();
+        let derivative: Vec<u16> = (1..locator.len()).map(|i| self.mul(locator[i], multiple(i))).collect();
         let mut block = block.to_vec();
         for &place in &wrong {
             let root = self.powers[order - degree_of(place)];
-            let slope = self.times(self.at(&slope, root), if self.first_root == 0 { root } else { 1 });
-            block[place] = self.add(block[place], self.over(self.at(&evaluator, root), slope));
+            let derivative =
+                self.mul(self.evaluate(&derivative, root), if self.first_root == 0 { root } else { 1 });
+            block[place] = self.add(block[place], self.div(self.evaluate(&evaluator, root), derivative));
         }
         Some((block, wrong.len() - erased.len()))
     }
@@ -80,56 +81,58 @@ impl Field {
     fn locator(&self, syndromes: &[u16], erased: impl Iterator<Item = u16>) -> Option<Vec<u16>> {
         let mut locator = vec![1];
         for place in erased {
-            locator = self.less(&locator, &locator, place, 1);
+            locator = self.sub_shifted(&locator, &locator, place, 1);
         }
         let erasures = locator.len() - 1;
-        let (mut errors, mut earlier, mut earlier_miss, mut age) = (0, locator.clone(), 1, 1);
+        let (mut errors, mut earlier, mut earlier_discrepancy, mut shift) = (0, locator.clone(), 1, 1);
         for i in erasures..syndromes.len() {
-            let miss = self.convolved(&locator, &syndromes[..=i]);
-            if miss != 0 {
-                let next = self.less(&locator, &earlier, self.over(miss, earlier_miss), age);
+            let discrepancy = self.convolved(&locator, &syndromes[..=i]);
+            if discrepancy != 0 {
+                let next =
+                    self.sub_shifted(&locator, &earlier, self.div(discrepancy, earlier_discrepancy), shift);
                 let last = std::mem::replace(&mut locator, next);
                 if 2 * errors <= i - erasures {
-                    (errors, earlier, earlier_miss, age) = (i - erasures + 1 - errors, last, miss, 0);
+                    (errors, earlier, earlier_discrepancy, shift) =
+                        (i - erasures + 1 - errors, last, discrepancy, 0);
                 }
             }
-            age += 1;
+            shift += 1;
         }
         locator.resize(erasures + errors + 1, 0);
         (erasures + 2 * errors <= syndromes.len()).then_some(locator)
     }
 
     /// `a - scale * x^shift * b`.
-    fn less(&self, a: &[u16], b: &[u16], scale: u16, shift: usize) -> Vec<u16> {
+    fn sub_shifted(&self, a: &[u16], b: &[u16], scale: u16, shift: usize) -> Vec<u16> {
         let scale = if self.size == PRIME { PRIME - scale } else { scale };
         let mut result = a.to_vec();
         result.resize(a.len().max(b.len() + shift), 0);
         result[shift..]
             .iter_mut()
             .zip(b)
-            .for_each(|(sum, &term)| *sum = self.add(*sum, self.times(scale, term)));
+            .for_each(|(sum, &term)| *sum = self.add(*sum, self.mul(scale, term)));
         result
     }
 
     /// The term of `a * b` that has the degree of `b`.
     fn convolved(&self, a: &[u16], b: &[u16]) -> u16 {
-        a.iter().zip(b.iter().rev()).fold(0, |sum, (&a, &b)| self.add(sum, self.times(a, b)))
+        a.iter().zip(b.iter().rev()).fold(0, |sum, (&a, &b)| self.add(sum, self.mul(a, b)))
     }
 
-    fn at(&self, polynomial: &[u16], x: u16) -> u16 {
-        polynomial.iter().rev().fold(0, |sum, &term| self.add(self.times(sum, x), term))
+    fn evaluate(&self, polynomial: &[u16], x: u16) -> u16 {
+        polynomial.iter().rev().fold(0, |sum, &term| self.add(self.mul(sum, x), term))
     }
 
     fn add(&self, a: u16, b: u16) -> u16 {
         if self.size == PRIME { (a + b) % PRIME } else { a ^ b }
     }
 
-    fn times(&self, a: u16, b: u16) -> u16 {
+    fn mul(&self, a: u16, b: u16) -> u16 {
         if a == 0 || b == 0 { 0 } else { self.powers[self.logarithm(a) + self.logarithm(b)] }
     }
 
-    fn over(&self, a: u16, b: u16) -> u16 {
-        self.times(a, self.powers[usize::from(self.size - 1) - self.logarithm(b)])
+    fn div(&self, a: u16, b: u16) -> u16 {
+        self.mul(a, self.powers[usize::from(self.size - 1) - self.logarithm(b)])
     }
 
     fn logarithm(&self, a: u16) -> usize {

@@ -3,7 +3,7 @@
 use glam::{Affine2, IVec2, Vec2};
 
 use super::grid::Grid;
-use super::lattice::{Anchor, CELL_MODULES, Extent, Lattice, Shape};
+use super::lattice::{Anchor, CELL_MODULES, Growth, Lattice, Shape};
 use super::raster::Raster;
 use super::symbol::Proposal;
 use crate::geometry::Quad;
@@ -40,7 +40,7 @@ impl Survey {
         };
         let (before, after) = (reach(-min), reach(max));
         let anchor = Anchor { module: before.as_vec2(), local: seed };
-        let lattice = Lattice::grow(picture, before + after, &[anchor], shape, Extent::Locked)?;
+        let lattice = Lattice::grow(picture, before + after, &[anchor], shape, Growth::Locked)?;
         let [from, to] = lattice.locked_span;
         if (to - from).min_element() < SMALLEST_SPAN_MODULES {
             return None;
@@ -49,10 +49,8 @@ impl Survey {
         let (from, size) = (from - FRINGE_MODULES, to - from + 2 * FRINGE_MODULES);
         let mut modules = lattice.darkness(picture, from, size, false);
         let central = IVec2::splat(SMALLEST_SPAN_MODULES);
-        let sample = modules.part((size - central) / 2, IVec2::AXES, central).values;
-        let mean = sample.iter().sum::<f32>() / sample.len() as f32;
-        let deviation = sample.iter().map(|value| (value - mean).abs()).sum::<f32>() / sample.len() as f32;
-        let contrast = (2.0 * deviation).max(1.0);
+        let sample = modules.part((size - central) / 2, IVec2::AXES, central);
+        let contrast = (2.0 * sample.deviations().mean()).max(1.0);
         modules.values.iter_mut().for_each(|value| *value /= contrast);
         Some(Self { lattice, from, modules, contrast })
     }

@@ -3,13 +3,13 @@
 use glam::{IVec2, Vec2};
 
 use super::grid::Grid;
-use super::lattice::{Anchor, Extent, Lattice, Shape};
+use super::lattice::{Anchor, Growth, Lattice, Shape};
 use super::levels::{self, MARGIN, NARROW_RADIUS, WIDE_RADIUS};
 use super::raster::Raster;
 use crate::barcodes::payload::Payload;
 use crate::geometry::Quad;
 
-/// Over this lock there is a code, even if it cannot be read from this crop.
+/// Over this [`Lattice::lock`] there is a code, even if it cannot be read from this crop.
 const CERTAIN_LOCK: f32 = 0.55;
 
 /// No symbol can be corrected with less of it in the picture.
@@ -21,6 +21,34 @@ pub struct Symbol {
     /// Its own top-left, top-right, bottom-right and bottom-left.
     pub corners: Quad,
 }
+
+impl Symbol {
+    /// The same symbol in another picture, to which `pixel` leads.
+    pub fn mapped(self, pixel: impl Fn(Vec2) -> Vec2) -> Self {
+        Self { corners: self.corners.map(pixel), ..self }
+    }
+}
+
+/// What a grid of modules says.
+pub struct Decoded {
+    pub payload: Payload,
+    /// Which of the grid's corners, clockwise from its top-left, is the symbol's top-left.
+    pub first_corner: usize,
+}
+
+impl Decoded {
+    pub fn upright(payload: Payload) -> Self {
+        Self { payload, first_corner: 0 }
+    }
+
+    /// The symbol, if its grid has these `corners`.
+    pub fn at(self, corners: Quad) -> Symbol {
+        Symbol { payload: self.payload, corners: corners.starting_at(self.first_corner) }
+    }
+}
+
+/// A format's way from modules, positive for ink, to their payload.
+pub type Decoder<'a> = &'a dyn Fn(&Grid) -> Option<Decoded>;
 
 /// Something that looks like a code but was not read, which a wider or finer crop may help.
 #[derive(Clone, Copy)]
@@ -35,6 +63,7 @@ impl Proposal {
     }
 }
 
+/// What a search of one crop has found so far, and how much more it may try.
 #[derive(Default)]
 pub struct Findings {
     /// Codes that an earlier crop has yielded.
@@ -78,10 +107,9 @@ impl Findings {
         let mut inner = Self { budget: self.budget, ..Self::default() };
         let result = search(&mut inner);
         self.budget = inner.budget;
-        for Symbol { payload, corners } in inner.symbols {
-            let corners = corners.map(&pixel);
-            if !self.covers(corners.center()) {
-                self.symbols.push(Symbol { payload, corners });
+        for symbol in inner.symbols.into_iter().map(|symbol| symbol.mapped(&pixel)) {
+            if !self.covers(symbol.corners.center()) {
+                self.symbols.push(symbol);
             }
         }
         result
@@ -101,57 +129,44 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Tracks the grid and hands its bits to `decode`, trying harder after each failure.
-    ///
-    /// Returns what was decoded and the grid's corners. A grid that was clear but unreadable becomes a proposal.
-    pub fn read<T>(
-        &self,
-        picture: &Raster,
-        findings: &mut Findings,
-        decode: impl Fn(&Grid) -> Option<T>,
-    ) -> Option<(T, Quad)> {
-        // Fronts from several anchors can meet a module apart on a steep curve; one alone cannot disagree.
-        let (all, first) = (&self.anchors[..], &self.anchors[..1]);
-        let tries = [(Shape::Flat, all), (Shape::Bent, all), (Shape::Bent, first)];
-        let (mut proposal, has_budget) = (None, findings.has_budget());
-        for (index, (shape, anchors)) in tries.into_iter().enumerate() {
-            if !has_budget || (index == 2 && (all.len() == 1 || proposal.is_none())) {
+    /// Tracks the grid and hands its modules to `decode`, trying harder after each failure. A grid that was
+    /// clear but unreadable becomes a proposal.
+    pub fn read(&self, picture: &Raster, findings: &mut Findings, decode: Decoder) -> Option<Symbol> {
+        findings.has_budget().then_some(())?;
+        let (all, first, mut proposal) = (&self.anchors[..], &self.anchors[..1], None);
+        for (shape, is_alone) in [(Shape::Flat, false), (Shape::Bent, false), (Shape::Bent, true)] {
+            // Lattices grown from several anchors can meet a module apart on a steep curve; one alone cannot.
+            if is_alone && (all.len() == 1 || proposal.is_none()) {
                 break;
             }
-            if let Some(lattice) = Lattice::grow(picture, self.size, anchors, shape, Extent::Whole) {
-                let corners =
-                    Quad::rectangle(Vec2::ZERO, self.size.as_vec2()).map(|corner| lattice.pixel(corner));
-                let is_cut = !corners.0.iter().all(|&corner| picture.contains(corner));
-                let in_sight =
-                    || corners.shared_area(&Quad::rectangle(Vec2::ZERO, picture.size())) / corners.area();
-                if lattice.lock() > shape.hopeless_lock()
-                    && (!is_cut || in_sight() > MIN_IN_SIGHT)
-                    && let Some(decoded) = self.decode(picture, &lattice, &decode)
-                {
-                    return Some((decoded, corners));
-                }
-                if lattice.lock() > if is_cut { Shape::Flat.hopeless_lock() } else { CERTAIN_LOCK } {
-                    proposal.get_or_insert(Proposal {
-                        corners,
-                        module_px: (corners.size() / self.size.as_vec2()).min_element(),
-                    });
-                }
-                findings.spend(self.size.element_product());
-            } else {
+            let anchors = if is_alone { first } else { all };
+            let Some(lattice) = Lattice::grow(picture, self.size, anchors, shape, Growth::Whole) else {
                 findings.spend(self.size.element_product().min(Lattice::TRIAL_MODULES));
+                continue;
+            };
+            let corners =
+                Quad::rectangle(Vec2::ZERO, self.size.as_vec2()).map(|corner| lattice.pixel(corner));
+            let is_cut = !corners.0.iter().all(|&corner| picture.contains(corner));
+            let in_sight =
+                || corners.shared_area(&Quad::rectangle(Vec2::ZERO, picture.size())) / corners.area();
+            if lattice.lock() > shape.hopeless_lock()
+                && (!is_cut || in_sight() > MIN_IN_SIGHT)
+                && let Some(decoded) = self.decode(picture, &lattice, decode)
+            {
+                return Some(decoded.at(corners));
             }
+            if lattice.lock() > if is_cut { Shape::Flat.hopeless_lock() } else { CERTAIN_LOCK } {
+                let module_px = (corners.size() / self.size.as_vec2()).min_element();
+                proposal.get_or_insert(Proposal { corners, module_px });
+            }
+            findings.spend(self.size.element_product());
         }
         findings.proposals.extend(proposal);
         None
     }
 
-    /// Tries levels for ordinary blur, for heavy blur, for blank patches, and for glare.
-    fn decode<T>(
-        &self,
-        picture: &Raster,
-        lattice: &Lattice,
-        decode: impl Fn(&Grid) -> Option<T>,
-    ) -> Option<T> {
+    /// Thresholds the modules three ways: for ordinary blur, for heavy blur, and for glare and blank patches.
+    fn decode(&self, picture: &Raster, lattice: &Lattice, decode: Decoder) -> Option<Decoded> {
         let darkness =
             lattice.darkness(picture, IVec2::splat(-MARGIN), self.size + 2 * MARGIN, self.is_inverted);
         let plain = levels::without_margin(&levels::sharpened(&levels::normalized(&darkness, WIDE_RADIUS)));

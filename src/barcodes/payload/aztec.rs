@@ -12,13 +12,13 @@ enum Mode {
     Digit,
 }
 
-/// The characters from code 1 on; punctuation's start at 6, after its five line ends and pairs.
+/// The characters from code 1 on; in punctuation mode, `PAIRS` has the codes 1 to 5.
 const UPPER: &[u8; 27] = b" ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const MIXED: &[u8; 27] = b" \x01\x02\x03\x04\x05\x06\x07\x08\t\n\x0b\x0c\r\x1b\x1c\x1d\x1e\x1f@\\^_`|~\x7f";
 const DIGITS: &[u8; 13] = b" 0123456789,.";
 const PAIRS: [&[u8]; 5] = [b"\r", b"\r\n", b". ", b", ", b": "];
 const PUNCTUATION: &[u8; 25] = b"!\"#$%&'()*+,-./:;<=>?[]{}";
-/// A latch to mixed and straight back.
+/// A latch to mixed mode and straight back, which opens the header of a symbol in a set.
 const STRUCTURED_APPEND: usize = 29 << 5 | 29;
 
 /// `None` if the corrected bits break the rules of their modes.

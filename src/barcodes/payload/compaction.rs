@@ -15,6 +15,11 @@ pub(super) fn date(packed: usize) -> Option<String> {
     (year < 100).then(|| format!("{year:02}{month:02}{day:02}"))
 }
 
+/// `text` without the separators that pad it; `None` if nothing is left.
+pub(super) fn unpadded(text: &str) -> Option<String> {
+    Some(text.trim_end_matches(SEPARATOR).to_owned()).filter(|text| !text.is_empty())
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
     Numeric,
@@ -43,8 +48,8 @@ pub(super) fn general_field(bits: &mut Bits, mut mode: Mode) -> Option<String> {
             mode = Mode::Numeric;
             continue;
         }
-        let Some(lead) = bits.peek(5) else { return Some(text) };
-        match (lead, mode) {
+        let Some(prefix) = bits.peek(5) else { return Some(text) };
+        match (prefix, mode) {
             (0b00100, Mode::Alphanumeric) => mode = bits.take(5).and(Some(Mode::Iso646))?,
             (0b00100, _) => mode = bits.take(5).and(Some(Mode::Alphanumeric))?,
             (..0b01111, _) => text.push(digit(bits.take(5)? - 5)),

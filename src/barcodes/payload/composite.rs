@@ -1,7 +1,7 @@
 //! The bits of a GS1 Composite's 2D component as element strings (ISO/IEC 24723, 5).
 
 use super::bits::Bits;
-use super::compaction::{Mode, SEPARATOR, date, general_field};
+use super::compaction::{Mode, SEPARATOR, date, general_field, unpadded};
 
 /// A CC-A's codewords are digits of this base, seven to a number of 69 bits.
 const CC_A_BASE: u128 = 928;
@@ -28,7 +28,7 @@ pub(super) fn parse(bits: &[bool]) -> Option<String> {
     } else {
         bits.take(2).and_then(|_| field_90(bits))?
     };
-    Some(text.trim_end_matches(SEPARATOR).to_owned()).filter(|text| !text.is_empty())
+    unpadded(&text)
 }
 
 /// A production or expiry date, if there is one, and then a lot number without its identifier.
@@ -51,6 +51,7 @@ fn date_and_lot(bits: &mut Bits) -> Option<String> {
 fn field_90(bits: &mut Bits) -> Option<String> {
     const COMMON_LETTERS: &[u8; 16] = b"BDHIJKLNPQRSTVWZ";
     const ESCAPE: usize = 31;
+    // A choice of three is written 0, 10 or 11.
     let mut choice = || if bits.skip(1, 0) { Some(0) } else { Some(bits.take(2)? - 1) };
     let (mode, next_identifier) = (choice()?, ["", "21", "8004"][choice()?]);
     let (number, letter) = match bits.take(5)? {

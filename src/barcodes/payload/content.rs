@@ -199,6 +199,7 @@ impl Payload {
         Self { text, bytes, usage, sequence, reader_init, ..Self::plain(format, String::new()) }
     }
 
+    /// The trade item number in the text, or else among its GS1 `fields`.
     pub fn gtin(&self, fields: &[Gs1Field]) -> Option<String> {
         match self.format {
             Format::Ean13 | Format::Ean8 | Format::UpcA => gs1::gtin(&self.text),
@@ -260,7 +261,8 @@ mod tests {
     #[test]
     fn an_aztec_eci_is_made_of_digits() {
         // FLG(1), one code of digit mode, "A". Code 5 is a 3, and code 12 a comma.
-        let read = |code| Payload::from_aztec(&bits::unpacked(&packed(&[(0, 10), (1, 3), (code, 4), (2, 5)])));
+        let read =
+            |code| Payload::from_aztec(&bits::unpacked(&packed(&[(0, 10), (1, 3), (code, 4), (2, 5)])));
         assert_eq!(read(5).unwrap().text, "A");
         assert_eq!(read(12), None);
     }
@@ -270,7 +272,8 @@ mod tests {
         // One of two symbols: a byte, ECI 3, and another byte.
         let part = |index| {
             let letter = [(4, 4), (1, 8), (u32::from(b'A') + index, 8)];
-            let fields = [&[(3, 4), (index, 4), (1, 4), (0, 8)][..], &letter, &[(7, 4), (3, 8)], &letter].concat();
+            let fields =
+                [&[(3, 4), (index, 4), (1, 4), (0, 8)][..], &letter, &[(7, 4), (3, 8)], &letter].concat();
             Payload::from_qr(&packed(&fields), QrVersion::Model2(1)).unwrap().at(Quad::default())
         };
         let mut parts = vec![part(0), part(1)];

@@ -1,7 +1,7 @@
 //! The bits of a DataBar Expanded as GS1 element strings (ISO/IEC 24724, 7.2.5).
 
 use super::bits::Bits;
-use super::compaction::{Mode, SEPARATOR, date, general_field};
+use super::compaction::{Mode, date, general_field, unpadded};
 
 /// The date that says that there is none.
 const NO_DATE: usize = 38400;
@@ -9,8 +9,9 @@ const NO_DATE: usize = 38400;
 /// The message in the bits after the linkage flag, with a group separator for each FNC1. `None` if they break
 /// the standard's rules.
 pub(super) fn parse(bits: &[bool]) -> Option<String> {
-    // The methods of variable length go on with two bits about the symbol's size.
     let bits = &mut Bits(bits);
+    // The first bits name the encodation method. In those of variable length, two bits about the symbol's size
+    // follow, which are skipped.
     let text = if bits.skip(1, 0b1) {
         let first = bits.take(2 + 4)? & 0b1111;
         gtin(bits, first)? + &general_field(bits, Mode::Numeric)?
@@ -31,7 +32,7 @@ pub(super) fn parse(bits: &[bool]) -> Option<String> {
     } else {
         weight_and_date(bits)?
     };
-    Some(text.trim_end_matches(SEPARATOR).to_owned()).filter(|text| !text.is_empty())
+    unpadded(&text)
 }
 
 fn weight_and_date(bits: &mut Bits) -> Option<String> {

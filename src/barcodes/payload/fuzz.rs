@@ -7,7 +7,7 @@ use crate::barcodes::format::Format;
 use crate::geometry::Quad;
 
 /// Takes the first byte for a format, the second for its version or padding, and the rest for codewords.
-pub fn spell_out_anything(data: &[u8]) {
+pub fn parse_anything(data: &[u8]) {
     let Some((&[format, variant], codewords)) = data.split_first_chunk() else { return };
     let format = Format::ALL[usize::from(format) % Format::ALL.len()];
     let bits = bits::unpacked(codewords);

@@ -74,8 +74,8 @@ pub(crate) fn join_composites(mut codes: Vec<Barcode>) -> Vec<Barcode> {
     codes
 }
 
-/// How far `bars` start below `component`, if they are where its own would be. A print that is mirrored
-/// is taken as it reads, so both sides of the component count as below.
+/// How far `bars` start below `component`, if they are where its own would be. Below means beyond its last
+/// row, so that mirrored prints join too.
 fn gap_below(component: &Quad, bars: &Quad) -> Option<f32> {
     /// The separator is at most six modules high, but the bars' outline may miss their top.
     const MOST_GAP_PER_WIDTH: f32 = 0.3;
@@ -100,7 +100,7 @@ fn add_component(code: &mut Barcode, component: String) {
         Some(gtin) if !is_one_message => [GTIN_AI, gtin].concat(),
         _ => code.text.clone(),
     };
-    // A field of fixed length needs no separator, and is the only kind that does not swallow what follows.
+    // A last field of fixed length needs no separator. Only after such a field does "901" parse as one more.
     let field_count = |text: &str| gs1::fields(text, true).map(|fields| fields.len());
     let ends_itself = field_count(&format!("{linear}901")) > field_count(&linear);
     let separator = (!ends_itself).then_some(char::from(GROUP_SEPARATOR));

@@ -32,7 +32,7 @@ enum Meaning {
     Pad,
 }
 
-/// Values from 32 on, as Latin-1.
+/// The Latin-1 bytes of each set, from the value in its name on.
 const B_FROM_34: &[u8] = b"}~\x7f;<=>?[\\]^_ ,./:@!|";
 const C_FROM_32: &[u8] =
     b"\xdb\xdc\xdd\xde\xdf\xaa\xac\xb1\xb2\xb3\xb5\xb9\xba\xbc\xbd\xbe\x80\x81\x82\x83\x84\x85\x86\x87\x88\x89";
@@ -69,24 +69,25 @@ fn meaning(set: Set, value: u8) -> Meaning {
     }
 }
 
-/// Spells out a symbol's corrected data words, the first of which holds the mode.
+/// Parses a symbol's corrected data words, the first of which holds the mode.
 pub(super) fn parse(words: &[u8]) -> Option<Message> {
     let mode = words.first()? & 15;
     if mode > 3 {
-        return Some(Message { reader_init: mode == READER_INIT_MODE, ..spell(&words[1..])? });
+        return Some(Message { reader_init: mode == READER_INIT_MODE, ..characters(&words[1..])? });
     }
     let (address, rest) = words.split_at_checked(ADDRESS_WORDS)?;
-    let mut message = spell(rest)?;
+    let mut message = characters(rest)?;
     let at = if message.bytes.starts_with(CARRIER_HEADER) { CARRIER_HEADER.len() + 2 } else { 0 };
     message.insert(at, &postal_address(address, mode)?)?;
     message.encoding.usage = Usage::Industry;
     Some(message)
 }
 
-fn spell(words: &[u8]) -> Option<Message> {
+/// The message in the words after the mode, or after the address.
+fn characters(words: &[u8]) -> Option<Message> {
     let (mut message, mut words) = (Message::default(), words);
-    // In a structured append, the symbol's place and that of the last follow a leading pad. A second pad
-    // would be the fifth of two, and is an empty message.
+    // In a structured append, a leading pad is followed by the symbol's index and the last one's, three bits each.
+    // A second pad would mean "the fifth of two", so it is only the padding of an empty message.
     if let [PAD, places, rest @ ..] = words
         && *places != PAD
     {

@@ -88,8 +88,8 @@ impl Message {
         }
     }
 
-    /// The standards' default is Latin-1, and an encoder that declares an ECI anywhere knows that.
-    /// Most others write UTF-8 or Shift-JIS without saying so, so their messages are guessed.
+    /// The bytes as text. Those before a declared ECI are Latin-1, the standards' default. In a message without
+    /// one the character set is guessed, since many encoders write UTF-8 or Shift-JIS without saying so.
     pub fn text(&self, format: Format) -> String {
         let undeclared = match self.encoding.charsets.last() {
             Some((_, Some(_))) => CharacterSet::ISO8859_1,
@@ -101,7 +101,7 @@ impl Message {
         let ends = self.encoding.charsets.iter().map(|&(start, _)| start).chain([self.bytes.len()]);
         let parts = starts.zip(ends).map(|((start, eci), end)| (&self.bytes[start..end], eci));
         // Some encoders put byte pairs of UTF-8 in Kanji mode, because that is shorter. Kanji can pass for
-        // UTF-8 by chance, so the bytes outside that mode must speak for it too.
+        // UTF-8 by chance, so the whole is taken for UTF-8 only if there is more than ASCII outside that mode.
         let is_utf8 = |(bytes, eci): (&[u8], Option<Eci>)| eci.is_none() && !bytes.is_ascii();
         if undeclared == CharacterSet::UTF8 && parts.clone().any(is_utf8) {
             return decode(&self.bytes, undeclared);

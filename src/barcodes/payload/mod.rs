@@ -1,6 +1,6 @@
 //! What a symbol says: exact bytes, text and GS1 fields, worked out in one place for all formats.
 //!
-//! A 2D symbol's corrected codewords are spelt out here and not by rxing, whose parsers give text from which
+//! A 2D symbol's corrected codewords are parsed here and not by rxing, whose parsers give text from which
 //! the bytes cannot be had back, and would bring 150 KB of character tables into the download.
 
 mod aztec;

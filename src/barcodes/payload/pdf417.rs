@@ -23,28 +23,31 @@ const MACRO_BLOCK: u16 = 928;
 const MIXED: &[u8; 25] = b"0123456789&\r\t,:#-.$/+%*=^";
 const PUNCTUATION: &[u8; 29] = b";<>@[\\]_`~!\r\t,:\n-.$/\"|*()?{}'";
 
+/// The four alphabets of text compaction.
 #[derive(Clone, Copy)]
-enum Table {
+enum Submode {
     Upper,
     Lower,
     Mixed,
     Punctuation,
 }
 
-/// Spells out data codewords that start in `mode`. `None` if they break the rules of their modes.
+/// Parses data codewords that start in `mode`. `None` if they break the rules of their modes.
 pub(super) fn parse(mut rest: &[u16], mut mode: u16) -> Option<Message> {
-    let (mut message, mut table) = (Message::default(), Table::Upper);
+    let (mut message, mut submode) = (Message::default(), Submode::Upper);
     loop {
         let run = take_run(&mut rest);
         match mode {
-            TEXT => table = text(run, table, &mut message.bytes),
+            TEXT => submode = text(run, submode, &mut message.bytes),
             NUMERIC => run.chunks(15).try_for_each(|group| number(group, &mut message.bytes))?,
             _ => bytes(run, mode == BYTES_IN_SIXES, &mut message.bytes)?,
         }
         match rest.split_off_first().copied() {
             None => return Some(message),
             Some(MACRO_BLOCK) => return macro_block(rest, &mut message).map(|()| message),
-            Some(latch @ (TEXT | BYTES | NUMERIC | BYTES_IN_SIXES)) => (mode, table) = (latch, Table::Upper),
+            Some(latch @ (TEXT | BYTES | NUMERIC | BYTES_IN_SIXES)) => {
+                (mode, submode) = (latch, Submode::Upper)
+            }
             Some(ONE_BYTE) => message.bytes.push(u8::try_from(*rest.split_off_first()?).ok()?),
             Some(CHARSET_ECI) => message.switch_charset((*rest.split_off_first()?).into()),
             Some(READER_INITIALIZATION) => message.reader_init = true,
@@ -82,9 +85,9 @@ fn macro_block(mut rest: &[u16], message: &mut Message) -> Option<()> {
     Some(())
 }
 
-/// Two values of 30 to a codeword. Returns the table that stays latched.
-fn text(run: &[u16], mut latched: Table, bytes: &mut Vec<u8>) -> Table {
-    use Table::{Lower, Mixed, Punctuation, Upper};
+/// Two values of 30 to a codeword. Returns the submode that stays latched.
+fn text(run: &[u16], mut latched: Submode, bytes: &mut Vec<u8>) -> Submode {
+    use Submode::{Lower, Mixed, Punctuation, Upper};
     let mut shifted = None;
     for value in run.iter().flat_map(|codeword| [codeword / 30, codeword % 30]) {
         match (shifted.take().unwrap_or(latched), value as u8) {

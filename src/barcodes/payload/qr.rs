@@ -59,7 +59,7 @@ impl QrVersion {
     }
 
     /// The bits of a mode indicator and of the terminator.
-    fn marker_bits(self) -> [usize; 2] {
+    fn indicator_and_terminator_bits(self) -> [usize; 2] {
         match self {
             Self::Model1(_) | Self::Model2(_) => [4, 4],
             Self::Micro(number) => [number - 1, 2 * number + 1].map(usize::from),
@@ -105,7 +105,7 @@ pub(super) fn parse(codewords: &[u8], version: QrVersion) -> Option<Message> {
     // The first four modules of a model 1 symbol are its fixed corner.
     let (stream, first) = (unpacked(codewords), if let QrVersion::Model1(_) = version { 4 } else { 0 });
     let (mut bits, mut message) = (Bits(stream.get(first..)?), Message::default());
-    let [indicator_bits, terminator_bits] = version.marker_bits();
+    let [indicator_bits, terminator_bits] = version.indicator_and_terminator_bits();
     // A full symbol may cut the terminator short.
     while bits.0.iter().take(terminator_bits).any(|&bit| bit) {
         match version.mode(bits.take(indicator_bits)?)? {
@@ -192,7 +192,7 @@ fn double_bytes(
     Some(bytes)
 }
 
-/// One, two or three bytes, as many as the ones before the first zero say.
+/// An ECI's number: 7 bits after the prefix 0, 14 after 10, or 21 after 110.
 fn eci(bits: &mut Bits) -> Option<usize> {
     let length = (1..=3).find(|_| bits.take(1) == Some(0))?;
     bits.take(7 * length)

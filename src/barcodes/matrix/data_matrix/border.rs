@@ -6,7 +6,7 @@ use std::iter::repeat_n;
 use glam::{IVec2, ivec2};
 
 use super::codewords::sizes;
-use crate::barcodes::matrix::grid::{Grid, ORIENTATIONS};
+use crate::barcodes::matrix::grid::{Grid, ORIENTATIONS, is_within};
 use crate::sort::Sort;
 
 const SHORTEST_SIDE: i32 = 8;
@@ -50,7 +50,7 @@ pub fn all(modules: &Grid) -> Vec<Border> {
     for &[across, down] in &ORIENTATIONS[..4] {
         for (corner, (bottom, left)) in (0..).zip(arms(across, down).zip(arms(-down, -across))) {
             if (bottom * left > 0.0) & (bottom.abs() > MIN_ARM_FIT) & (left.abs() > MIN_ARM_FIT) {
-                corners.push((ivec2(corner % width, corner / width), [across, down], left.signum()));
+                corners.push((modules.place(corner), [across, down], left.signum()));
             }
         }
     }
@@ -81,11 +81,11 @@ fn border_from(modules: &Grid, corner: IVec2, [across, down]: [IVec2; 2], ink: f
     const SLACK: i32 = 4;
     let rise = |at: IVec2, from: IVec2| (ink * (modules.at(at) - modules.at(from))).clamp(-0.5, 0.5) * 2.0;
     let solid = |along: IVec2, outward: IVec2, i: i32| rise(corner + along * i, corner + along * i + outward);
+    // An arm's whole length, and its length up to the first gap that could part two codes.
     let arm_length = |along: IVec2, outward: IVec2| {
         let (mut length, mut faint, mut before_gap) = (1, 0, None);
         for i in 1..LONGEST_SIDE {
-            let is_inside = (corner + along * i).cmpge(IVec2::ZERO).all()
-                && (corner + along * i).cmplt(modules.size).all();
+            let is_inside = is_within(corner + along * i, modules.size);
             if !is_inside || i - length > LONGEST_BREAK || 4 * (faint - LONGEST_BREAK) > i {
                 break;
             }

@@ -3,8 +3,9 @@
 use glam::{IVec2, ivec2};
 
 use crate::barcodes::matrix::correction::{Word, data_words};
-use crate::barcodes::matrix::grid::Grid;
+use crate::barcodes::matrix::grid::{Grid, is_within};
 use crate::barcodes::matrix::reed_solomon::EIGHT_BITS;
+use crate::barcodes::matrix::symbol::Decoded;
 use crate::barcodes::payload::Payload;
 
 /// Each size's width and height, the width inside the border of each of its regions, the check words of each
@@ -44,12 +45,13 @@ pub fn sizes() -> impl Iterator<Item = IVec2> {
     upright.clone().chain(upright.filter(|size| size.x != size.y).map(|size| ivec2(size.y, size.x)))
 }
 
-/// The payload, and which corner is the symbol's top-left: mirroring swaps the ends of the L.
-pub fn decode_either_way(modules: &Grid) -> Option<(Payload, usize)> {
+/// Decodes `modules` as they are, or else as their mirror image, in which the ends of the L are swapped.
+pub fn decode_either_way(modules: &Grid) -> Option<Decoded> {
     let mirrored = || {
         modules.part(modules.size - 1, [IVec2::NEG_Y, IVec2::NEG_X], ivec2(modules.size.y, modules.size.x))
     };
-    decode(modules).map(|payload| (payload, 0)).or_else(|| Some((decode(&mirrored())?, 2)))
+    let upright = decode(modules).map(Decoded::upright);
+    upright.or_else(|| Some(Decoded { payload: decode(&mirrored())?, first_corner: 2 }))
 }
 
 fn decode(modules: &Grid) -> Option<Payload> {
@@ -115,7 +117,7 @@ fn codewords(modules: &Grid, region_width: i32) -> Vec<Word> {
         }
         for (step, turn) in [(ivec2(2, -2), ivec2(3, 1)), (ivec2(-2, 2), ivec2(1, 3))] {
             loop {
-                if at.cmpge(IVec2::ZERO).all() && at.cmplt(size).all() {
+                if is_within(at, size) {
                     take(USUAL_SHAPE.map(|place| wrapped(at + offset(place))));
                 }
                 at += step;

@@ -12,7 +12,6 @@ use super::levels::{self, MARGIN};
 use super::raster::Raster;
 use super::survey::Survey;
 use super::symbol::{Findings, Placement, Symbol};
-use crate::barcodes::payload::Payload;
 use crate::geometry::Quad;
 
 /// Reads the Data Matrix codes on a surveyed lattice.
@@ -22,8 +21,7 @@ pub fn read(picture: &Raster, survey: &Survey, findings: &mut Findings) {
         if findings.covers(survey.around(border.module(border.size / 2)).translation) {
             continue;
         }
-        let tracked_again =
-            || placement(survey, &border).read(picture, findings, decode_either_way).map(symbol);
+        let tracked_again = || placement(survey, &border).read(picture, findings, &decode_either_way);
         match as_surveyed(survey, &border, true).or_else(tracked_again) {
             Some(symbol) => findings.symbols.push(symbol),
             None if failures_left == 1 => break,
@@ -51,7 +49,7 @@ fn as_surveyed(survey: &Survey, border: &Border, is_blurred: bool) -> Option<Sym
     let corners = Quad::rectangle(Vec2::ZERO, Vec2::ONE).map(|corner| {
         anchor(survey, border, corner.as_ivec2() * (border.size - 1)).local.transform_point2(corner - 0.5)
     });
-    Some(symbol((decoded, corners)))
+    Some(decoded.at(corners))
 }
 
 fn placement(survey: &Survey, border: &Border) -> Placement {
@@ -60,11 +58,7 @@ fn placement(survey: &Survey, border: &Border) -> Placement {
     Placement { size: border.size, anchors, is_inverted: border.is_inverted }
 }
 
-/// At one of the symbol's modules.
+/// The anchor at the centre of the symbol's module `at`.
 fn anchor(survey: &Survey, border: &Border, at: IVec2) -> Anchor {
     Anchor { module: at.as_vec2() + 0.5, local: survey.around(border.module(at)) }.turned(border.axes)
-}
-
-fn symbol(((payload, first_corner), corners): ((Payload, usize), Quad)) -> Symbol {
-    Symbol { payload, corners: corners.starting_at(first_corner) }
 }

@@ -2,6 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
+use crate::barcodes::matrix::grid::is_within;
+
 /// A cell's side: about eight edges each way, and too small to bend.
 pub const CELL_MODULES: i32 = 4;
 
@@ -18,8 +20,7 @@ impl Cells {
 
     pub fn index(self, cell: IVec2) -> Option<usize> {
         let count = self.count();
-        (cell.cmpge(IVec2::ZERO).all() && cell.cmplt(count).all())
-            .then(|| (cell.y * count.x + cell.x) as usize)
+        is_within(cell, count).then(|| (cell.y * count.x + cell.x) as usize)
     }
 
     pub fn corner(self, cell: IVec2) -> IVec2 {

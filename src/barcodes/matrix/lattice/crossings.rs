@@ -32,7 +32,7 @@ impl Crossings {
         let (along, across) = (Vec2::AXES[axis] / SAMPLES_PER_MODULE as f32, Vec2::AXES[1 - axis]);
         let (phasors, mut profile) = (Phasors::table(), [0.0; 2 * HALF_SAMPLES + 2]);
         self.edges.clear();
-        let spread = self.spread_modules();
+        let spread = self.ink_spread_modules();
         (self.energy, self.phasor) = (0.0, Vec2::ZERO);
         for aside in &EVERY_ROW[..if is_sparse { 2 } else { 4 }] {
             let from = across * aside - along * (HALF_SAMPLES as f32 + 0.5);
@@ -50,7 +50,7 @@ impl Crossings {
     }
 
     /// How far ink has spread past each grid line. At a quarter of a module, edges would otherwise cancel.
-    fn spread_modules(&self) -> f32 {
+    fn ink_spread_modules(&self) -> f32 {
         /// Beyond this, a grid that is half a module off would fit as well.
         const MOST: f32 = 0.3;
         turns(self.spread).clamp(-MOST, MOST)

@@ -3,6 +3,9 @@
 //! Every edge inside a square-module code lies on a grid line, so every part of the code is an alignment
 //! pattern. Starting from a few known places, each small cell is predicted from the cells before it, and
 //! corrected by how far its edges lie from the predicted lines.
+//!
+//! As in a phase-locked loop, the *lock* says how well that goes: it is the mean cosine of the edges' phase against
+//! the grid, 1 if all lie on its lines and about 0 if they lie anywhere.
 
 mod cells;
 mod crossings;
@@ -18,22 +21,22 @@ use glam::{Affine2, IVec2, Vec2};
 pub use self::cells::CELL_MODULES;
 use self::cells::Cells;
 use self::crossings::Crossings;
-use self::patches::Patches;
+use self::patches::AffinePatches;
 pub use self::perspective::{Anchor, Perspective, Tie};
 pub use self::seed::Texture;
 use super::grid::Grid;
 use super::raster::Raster;
 
-/// A cell whose edges agree with the grid this well is part of a code. Print scores about 0.2.
+/// A cell whose edges agree with the grid this well is part of a code. Text scores about 0.2.
 const LOCKED: f32 = 0.45;
-/// Where cells agree this well, half of the rows of a few of them are enough to place a flat symbol.
+/// Over this lock, a flat symbol is placed well enough by measuring only some cells, and half of their rows.
 const CLEAN: f32 = 0.7;
 /// Edges with less than this share of the usual energy are mostly noise.
 const NOISE_SHARE: f32 = 0.15;
-/// An unbounded lattice is given up unless this many first cells agree, on both axes.
+/// A lattice of unknown size is given up unless its first `TRIAL_CELLS` reach `TRIAL_LOCK` on both axes.
 const TRIAL_CELLS: f32 = 5.0;
 const TRIAL_LOCK: f32 = 0.4;
-/// A symbol's is given up if it is hopeless after this many.
+/// One of known size is given up if its lock is still under [`Shape::hopeless_lock`] after this many cells.
 const LONG_TRIAL_CELLS: f32 = 40.0;
 /// The cells of the largest symbol and around it. Edges that agree further than this are a texture's.
 const MOST_CELLS: usize = 48 * 48;
@@ -58,7 +61,8 @@ impl Shape {
 
 /// How far a lattice grows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
+pub enum Growth {
+    /// Over all of a symbol whose size is known.
     Whole,
     /// Only as far as the edges keep agreeing.
     Locked,
@@ -66,7 +70,7 @@ pub enum Extent {
 
 enum Surface {
     Flat(Box<Perspective>),
-    Bent(Patches),
+    Bent(AffinePatches),
 }
 
 /// A map from a symbol's modules to pixels.
@@ -93,14 +97,14 @@ impl Lattice {
         size: IVec2,
         anchors: &[Anchor],
         shape: Shape,
-        extent: Extent,
+        growth: Growth,
     ) -> Option<Self> {
         let cells = Cells { modules: size };
         let cell_of = |anchor: &Anchor| anchor.module.as_ivec2() / CELL_MODULES;
         let surface = match shape {
             Shape::Flat => Surface::Flat(Box::new(Perspective::from_anchors(anchors)?)),
             Shape::Bent => {
-                let mut patches = Patches::new(cells);
+                let mut patches = AffinePatches::new(cells);
                 anchors
                     .iter()
                     .for_each(|anchor| patches.set(cell_of(anchor), anchor.module, anchor.local, 0.0));
@@ -113,9 +117,9 @@ impl Lattice {
         let mut queue: BinaryHeap<_> =
             anchors.iter().map(|anchor| (Reverse(0), cell_of(anchor).to_array())).collect();
         let mut is_done = vec![false; cells.count().element_product() as usize];
-        let (trial_cells, trial_lock) = match extent {
-            Extent::Locked => (TRIAL_CELLS, TRIAL_LOCK),
-            Extent::Whole => (LONG_TRIAL_CELLS, shape.hopeless_lock()),
+        let (trial_cells, trial_lock) = match growth {
+            Growth::Locked => (TRIAL_CELLS, TRIAL_LOCK),
+            Growth::Whole => (LONG_TRIAL_CELLS, shape.hopeless_lock()),
         };
         let (mut crossings, mut fitted, mut cells_left) = (Default::default(), 0.0, MOST_CELLS);
         while let Some((Reverse(distance), cell)) = queue.pop().filter(|_| cells_left > 0) {
@@ -124,10 +128,11 @@ impl Lattice {
                 continue;
             }
             cells_left -= 1;
-            // Of a clean lattice every second cell is measured, or every fourth if its extent is known.
-            let parity = if extent == Extent::Locked { cell.x ^ cell.y } else { cell.x | cell.y };
+            // Of a clean lattice every second cell is measured, or every fourth if its size is known.
+            let parity = if growth == Growth::Locked { cell.x ^ cell.y } else { cell.x | cell.y };
             let is_skipped = lattice.is_clean() && parity % 2 == 1;
-            let lock = if is_skipped { CLEAN } else { lattice.settle(picture, cell, extent, &mut crossings) };
+            let lock =
+                if is_skipped { CLEAN } else { lattice.track_cell(picture, cell, growth, &mut crossings) };
             if lattice.measured == trial_cells && lattice.lock() < trial_lock {
                 return None;
             }
@@ -135,7 +140,7 @@ impl Lattice {
                 lattice.refit()?;
                 fitted = lattice.measured;
             }
-            if lock > LOCKED || extent == Extent::Whole || lattice.measured == 1.0 {
+            if lock > LOCKED || growth == Growth::Whole || lattice.measured == 1.0 {
                 let distance = Reverse(distance + if lock > LOCKED { 1 } else { 3 });
                 let beside = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step);
                 let waiting =
@@ -159,11 +164,11 @@ impl Lattice {
     }
 
     /// Measures one cell and corrects the surface by it. Returns how well its edges agreed.
-    fn settle(
+    fn track_cell(
         &mut self,
         picture: &Raster,
         cell: IVec2,
-        extent: Extent,
+        growth: Growth,
         crossings: &mut [Crossings; 2],
     ) -> f32 {
         let centre = self.cells.centre(cell);
@@ -190,7 +195,7 @@ impl Lattice {
         let energy = Vec2::from(crossings.each_ref().map(|each| each.energy));
         let agreed = Vec2::from(crossings.each_ref().map(|each| each.phasor.x));
         let lock = agreed.element_sum() / (energy.element_sum() + noise + f32::EPSILON);
-        let counts = lock > LOCKED || extent == Extent::Whole;
+        let counts = lock > LOCKED || growth == Growth::Whole;
         if counts || self.measured < TRIAL_CELLS {
             (self.measured, self.energy, self.agreed) =
                 (self.measured + 1.0, self.energy + energy, self.agreed + agreed);
@@ -254,13 +259,8 @@ impl Lattice {
             (if is_inverted { 1.0 } else { -1.0 }, vec![0.0; size.element_product() as usize]);
         for (y, row) in (from.y..).zip(values.chunks_exact_mut(size.x as usize)) {
             // Within a cell's width the modules are evenly spaced.
-            let centre = |x: i32| self.pixel(IVec2::new(x, y).as_vec2() + 0.5);
-            let mut start = centre(from.x);
-            for (part, run) in (1..).zip(row.chunks_mut(CELL_MODULES as usize)) {
-                let end = centre(from.x + part * CELL_MODULES);
-                picture.sample_line(start, (end - start) / CELL_MODULES as f32, run);
-                start = end;
-            }
+            let centre = |x: i32| self.pixel(IVec2::new(from.x + x, y).as_vec2() + 0.5);
+            picture.sample_curve(centre, CELL_MODULES, row);
         }
         values.iter_mut().for_each(|value| *value *= sign);
         Grid { size, values }

@@ -20,12 +20,12 @@ const AROUND: [IVec2; 8] = [
 ];
 
 /// Each cell's map from the symbol's modules to pixels, and the trust in it: zero until it is reached.
-pub struct Patches {
+pub struct AffinePatches {
     cells: Cells,
     patches: Vec<(Affine2, f32)>,
 }
 
-impl Patches {
+impl AffinePatches {
     pub fn new(cells: Cells) -> Self {
         Self { cells, patches: vec![(Affine2::ZERO, 0.0); cells.count().element_product() as usize] }
     }

@@ -22,7 +22,7 @@ impl Anchor {
     }
 }
 
-/// A point in the picture and where it is on the symbol.
+/// A tie point: a point in the picture, and where it is on the symbol.
 #[derive(Clone, Copy)]
 pub struct Tie {
     pub module: Vec2,

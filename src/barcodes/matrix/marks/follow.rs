@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine2, IVec2, Mat2, Vec2, Vec3, Vec4, ivec2};
 
-use super::looks::{Patch, Patches, SAMPLES};
+use super::templates::{Patch, Patches, SAMPLES};
 use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::lattice::{Perspective, Tie};
 use crate::barcodes::matrix::raster::Raster;
@@ -19,8 +19,8 @@ const MOST_CELLS: i32 = 56;
 /// Features are cut off at this many mean deviations, so that a glint counts like any other mark.
 const CLIP: f32 = 2.5;
 
-/// The samples of every cell, without their slow parts, in their mean deviations.
-pub struct Features {
+/// The samples of every cell, high-pass filtered and scaled to a mean absolute value of 1.
+pub struct MarkFeatures {
     pub gradients: Grid,
     pub greys: Grid,
 }
@@ -55,7 +55,7 @@ impl<'a> MarkGrid<'a> {
         };
         let mut grid = fitted(seed)?;
         let moment = |(i, &weight): (usize, &f32)| {
-            let cell = ivec2(i as i32 % (2 * STEP), i as i32 / (2 * STEP)) - STEP;
+            let cell = grid.weights.place(i) - STEP;
             (cell.as_vec2() + 0.5).extend(1.0) * weight
         };
         let sums = grid.weights.values.iter().enumerate().map(moment).sum::<Vec3>();
@@ -68,7 +68,7 @@ impl<'a> MarkGrid<'a> {
 
     /// Grows on each side as long as the marks go on. `None` if they still do at three sides of the largest symbol,
     /// as the threads of cloth do.
-    pub fn spread(&mut self) -> Option<()> {
+    pub fn grow(&mut self) -> Option<()> {
         let mut extended = [IVec2::splat(2 * STEP); 2];
         while std::mem::replace(&mut self.reach, extended) != extended {
             self.refit()?;
@@ -90,12 +90,12 @@ impl<'a> MarkGrid<'a> {
         self.perspective.pixel(module - self.reach[0].as_vec2())
     }
 
-    pub fn features(&self) -> Features {
+    pub fn features(&self) -> MarkFeatures {
         self.features_within(self.reach)
     }
 
     /// Of the cells that lie within `reach`, before and after the origin.
-    pub fn features_within(&self, [before, after]: [IVec2; 2]) -> Features {
+    pub fn features_within(&self, [before, after]: [IVec2; 2]) -> MarkFeatures {
         const SLOW_MODULES: usize = 4;
         /// Perspective leaves this many cells of a row evenly spaced.
         const EVEN_CELLS: i32 = 4;
@@ -105,12 +105,7 @@ impl<'a> MarkGrid<'a> {
                 let sample = ivec2(x, y).as_vec2() + 0.5;
                 self.perspective.pixel(sample / SAMPLES as f32 - before.as_vec2())
             };
-            let (mut from, length) = (place(0), EVEN_CELLS * SAMPLES);
-            for (part, run) in (1..).zip(greys.row_mut(y as usize).chunks_mut(length as usize)) {
-                let to = place(part * length);
-                self.picture.sample_line(from, (to - from) / length as f32, run);
-                from = to;
-            }
+            self.picture.sample_curve(place, EVEN_CELLS * SAMPLES, greys.row_mut(y as usize));
         }
         let [gradients, greys] = [greys.gradient(), greys].map(|grid| {
             let fast = grid.less_mean(SLOW_MODULES * SAMPLES as usize);
@@ -119,7 +114,7 @@ impl<'a> MarkGrid<'a> {
             let scale = 1.0 / (sample.map(f32::abs).mean() + f32::EPSILON);
             fast.map(|value| value * scale)
         });
-        Features { gradients, greys }
+        MarkFeatures { gradients, greys }
     }
 
     /// Whether there are marks in the outer cells of one side, where the quiet zone should be.
@@ -137,7 +132,7 @@ impl<'a> MarkGrid<'a> {
     fn refit(&mut self) -> Option<()> {
         /// Marks with this share of the usual strength move their cell half as far.
         const DAMPING: f32 = 0.1;
-        let (size, Features { gradients, greys }) = (self.size(), self.features());
+        let (size, MarkFeatures { gradients, greys }) = (self.size(), self.features());
         // For each cell: its pull along each axis and its agreement, and the three entries of its stiffness.
         let mut sums = vec![[Vec3::ZERO; 2]; size.element_product() as usize];
         let mut usual = f32::EPSILON;

@@ -1,21 +1,21 @@
 //! Redraws a symbol that is marked directly on a part as plain squares, which the other readers can read.
 //!
 //! A peened dot under side light is half bright and half dark, and no threshold finds it. But all marks of one
-//! symbol lie on a grid and look alike. So the grid is found in the spectrum and followed, the look of a mark
+//! symbol lie on a grid and look alike. So the grid is found in the spectrum and followed, a mark's template
 //! and the metal's grain are learnt from the cells themselves, and each cell is matched against those.
 
 mod follow;
 mod fourier;
-mod looks;
 mod model;
 mod spectrum;
+mod templates;
 #[cfg(test)]
 mod tests;
 
 use glam::{Affine2, IVec2, Vec2, Vec4, ivec2};
 
-use self::follow::{Features, MarkGrid, clipped};
-use self::looks::{EVEN, Patch, Patches, SAMPLES};
+use self::follow::{MarkFeatures, MarkGrid, clipped};
+use self::templates::{EVEN, Patch, Patches, SAMPLES};
 use super::grid::Grid;
 use super::raster::Raster;
 use super::symbol::Findings;
@@ -34,12 +34,12 @@ enum Cue {
     Roughness,
 }
 
-/// A first guess at the look of a mark.
+/// A first guess at the template of a mark.
 struct Guess {
     cue: Cue,
     /// From the cells that were followed to the marks' own, in samples.
     offset: IVec2,
-    look: Patch,
+    template: Patch,
     bimodality: f32,
 }
 
@@ -58,7 +58,7 @@ pub fn read(
             return;
         }
         let Some(mut grid) = MarkGrid::around(picture, seed) else { continue };
-        let guess = clearest_guess(&grid).filter(|_| grid.spread().is_some());
+        let guess = clearest_guess(&grid).filter(|_| grid.grow().is_some());
         let cost = MODULES_PER_CELL * grid.size().element_product();
         findings.spend(cost);
         let Some(guess) = guess else { continue };
@@ -86,7 +86,7 @@ fn clearest_guess(grid: &MarkGrid) -> Option<Guess> {
     const MOST_LIKENESS: f32 = 0.45;
     /// A cell's middle counts most.
     const MIDDLE: Vec4 = Vec4::new(0.1, 0.2, 0.2, 0.1);
-    let Features { gradients, greys } = grid.features_within([IVec2::splat(REACH + 1); 2]);
+    let MarkFeatures { gradients, greys } = grid.features_within([IVec2::splat(REACH + 1); 2]);
     let (gradients, greys) = (clipped(&gradients), clipped(&greys));
     let mut clearest: Option<Guess> = None;
     for cue in [Cue::Grey, Cue::Shape, Cue::Roughness] {
@@ -96,13 +96,14 @@ fn clearest_guess(grid: &MarkGrid) -> Option<Guess> {
             let feature = if cue == Cue::Roughness { &gradients } else { &greys };
             let patches = Patches::of(feature, offset + SAMPLES, IVec2::splat(2 * REACH));
             let middle = || Some(MIDDLE.to_array().map(|weight| weight * MIDDLE));
-            let Some(look) = (if cue == Cue::Shape { patches.common_look() } else { middle() }) else {
+            let Some(template) = (if cue == Cue::Shape { patches.common_template() } else { middle() })
+            else {
                 continue;
             };
-            let matches = patches.matched(&look);
+            let matches = patches.matched(&template);
             let bimodality = bimodality(&matches);
             if best.as_ref().is_none_or(|(best, _)| bimodality > best.bimodality) {
-                best = Some((Guess { cue, offset, look, bimodality }, matches));
+                best = Some((Guess { cue, offset, template, bimodality }, matches));
             }
         }
         let Some((guess, matches)) = best else { continue };
@@ -116,10 +117,10 @@ fn clearest_guess(grid: &MarkGrid) -> Option<Guess> {
 
 impl Guess {
     /// The symbol in plain squares.
-    fn drawing(&self, features: &Features, weights: &Grid) -> Option<Raster> {
+    fn drawing(&self, features: &MarkFeatures, weights: &Grid) -> Option<Raster> {
         let patches = |feature: &Grid| Patches::of(feature, self.offset, weights.size);
         let feature = if self.cue == Cue::Roughness { &features.gradients } else { &features.greys };
-        let guessed = patches(&clipped(feature)).matched(&self.look);
+        let guessed = patches(&clipped(feature)).matched(&self.template);
         // Bare metal is flat and a mark is not, which tells which kind is which.
         let roughness = patches(&features.gradients).matched(&EVEN);
         let weighted = guessed.zip(weights, |value, weight| value * weight);
@@ -137,8 +138,7 @@ impl Guess {
 
 /// Up to 1, for values of two kinds that are equally common.
 fn bimodality(matches: &Grid) -> f32 {
-    let mean = matches.mean();
-    let deviations = matches.map(|value| (value - mean).abs());
+    let deviations = matches.deviations();
     deviations.mean().powi(2) / (deviations.map(|deviation| deviation * deviation).mean() + f32::EPSILON)
 }
 

@@ -1,15 +1,15 @@
 //! Tells marked cells from bare ones by a model of the metal, which is fitted to the cells themselves.
 //!
-//! A cell's samples are a sum of looks, one for its own mark and one for each neighbour's, plus grain. Grain is
-//! largely predictable from the samples just before it, so it is filtered out (whitened) before the looks are
+//! A cell's samples are a sum of templates, one for its own mark and one for each neighbour's, plus grain. Grain is
+//! largely predictable from the samples just before it, so it is filtered out (whitened) before the templates are
 //! matched. Each round fits the model to the labels so far and then corrects the labels by it.
 
 use glam::{IVec2, Vec4, ivec2};
 
-use super::looks::{Patch, Patches, SAMPLES, dot};
+use super::templates::{Patch, Patches, SAMPLES, dot};
 use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::levels::{self, WIDE_RADIUS};
-use crate::geometry::NormalEquations;
+use crate::geometry::{NormalEquations, median};
 
 /// The labels of the three by three cells around one, row by row, and a constant for bare metal.
 const TERMS: usize = 10;
@@ -21,16 +21,16 @@ const LEAST_WEIGHT: f32 = 0.1;
 /// and `weights` say which cells belong to the symbol.
 pub fn matches(cells: &Patches, guessed: &Grid, weights: &Grid) -> Option<Grid> {
     const ROUNDS: usize = 2;
-    // Levels are normalized as greys, which differ by more than one.
+    // `normalized` expects grey levels, and takes a contrast under one for none.
     let mut matches = levels::normalized(&guessed.map(|value| 100.0 * value), WIDE_RADIUS);
     let (samples, mut labels) = (cells.samples(), matches.map(|value| (3.0 * value).clamp(-1.0, 1.0)));
     for _ in 0..ROUNDS {
-        let grain = Looks::fit(cells, &labels, weights)?.errors(cells, &labels).samples();
+        let grain = Templates::fit(cells, &labels, weights)?.errors(cells, &labels).samples();
         let cells = Patches::of(&whitened(&samples, &grain, weights)?, IVec2::ZERO, cells.size);
-        let looks = Looks::fit(&cells, &labels, weights)?;
+        let templates = Templates::fit(&cells, &labels, weights)?;
         // Neighbours that both changed at once would overshoot, so the first step is a half one.
         for step in [0.5, 1.0] {
-            matches = looks.matched(&looks.errors(&cells, &labels), &labels, weights)?;
+            matches = templates.matched(&templates.errors(&cells, &labels), &labels, weights)?;
             labels = labels.zip(&matches, |old, new| old + step * ((2.0 * new).clamp(-1.0, 1.0) - old));
         }
     }
@@ -38,9 +38,9 @@ pub fn matches(cells: &Patches, guessed: &Grid, weights: &Grid) -> Option<Grid> 
 }
 
 /// What each term adds to a cell's samples.
-struct Looks([Patch; TERMS]);
+struct Templates([Patch; TERMS]);
 
-impl Looks {
+impl Templates {
     fn fit(cells: &Patches, labels: &Grid, weights: &Grid) -> Option<Self> {
         let (mut fit, mut sums) = (NormalEquations::with_priors([1.0; TERMS]), [[Vec4::ZERO; 4]; TERMS]);
         for index in inside(weights) {
@@ -54,16 +54,16 @@ impl Looks {
         for sample in 0..16 {
             let (y, x) = (sample / 4, sample % 4);
             (0..TERMS).for_each(|term| fit.vector[term] = sums[term][y][x].into());
-            sums.iter_mut().zip(fit.solution()?).for_each(|(look, value)| look[y][x] = value);
+            sums.iter_mut().zip(fit.solution()?).for_each(|(template, value)| template[y][x] = value);
         }
         Some(Self(sums))
     }
 
-    /// What these looks and `labels` leave unexplained.
+    /// What these templates and `labels` leave unexplained.
     fn errors(&self, cells: &Patches, labels: &Grid) -> Patches {
         let mut errors = cells.clone();
         for (index, error) in errors.cells.iter_mut().enumerate() {
-            self.0.iter().zip(terms(labels, index)).for_each(|(look, term)| add(error, look, -term));
+            self.0.iter().zip(terms(labels, index)).for_each(|(template, term)| add(error, template, -term));
         }
         errors
     }
@@ -75,12 +75,12 @@ impl Looks {
         /// In clean print the median is taken to be larger by this share of a mark's energy.
         const LEAST_ERROR: f32 = 0.1;
         let around = &self.0[..TERMS - 1];
-        let energy = around.iter().map(|look| dot(look, look)).sum::<f32>() + f32::EPSILON;
+        let energy = around.iter().map(|template| dot(template, template)).sum::<f32>() + f32::EPSILON;
         let (mut matches, mut misfits, width) = (labels.clone(), labels.clone(), labels.size.x as usize);
         for (index, error) in errors.cells.iter().enumerate() {
-            for (term, look) in around.iter().enumerate() {
+            for (term, template) in around.iter().enumerate() {
                 if let Some(value) = matches.values.get_mut(neighbour(index, term, width)) {
-                    *value += dot(error, look) / energy;
+                    *value += dot(error, template) / energy;
                 }
             }
         }
@@ -89,9 +89,8 @@ impl Looks {
             add(&mut error, &self.0[OWN_TERM], *misfit - matches.values[index]);
             *misfit = dot(&error, &error);
         }
-        let mut usual: Vec<f32> = inside(weights).map(|index| misfits.values[index]).collect();
-        let middle = usual.len().checked_sub(1)? / 2;
-        let usual = *usual.select_nth_unstable_by(middle, f32::total_cmp).1 + LEAST_ERROR * energy;
+        let usual =
+            median(inside(weights).map(|index| misfits.values[index]).collect())? + LEAST_ERROR * energy;
         // Bare metal is flat and does not glint, so a cell that is like neither kind is marked.
         Some(matches.zip(&misfits, |value, misfit| {
             value + (1.0 - value).max(0.0) * (misfit / usual - GLINT).clamp(0.0, 1.0)
@@ -108,7 +107,7 @@ fn whitened(samples: &Grid, grain: &Grid, weights: &Grid) -> Option<Grid> {
     const FITTED: [IVec2; 4] = [ivec2(1, 0), ivec2(3, 1), ivec2(0, 2), ivec2(2, 3)];
     let mut fit = NormalEquations::with_priors([0.1; TERMS]);
     for index in inside(weights) {
-        let corner = SAMPLES * ivec2(index as i32 % weights.size.x, index as i32 / weights.size.x);
+        let corner = SAMPLES * weights.place(index);
         for at in FITTED.map(|sample| corner + sample) {
             let mut before = [0.0; TERMS];
             before.iter_mut().zip(BEFORE).for_each(|(value, (x, y))| *value = grain.at(at - ivec2(x, y)));

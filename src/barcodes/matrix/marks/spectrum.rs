@@ -139,9 +139,9 @@ impl Spectrum {
     fn peaks(&self, count: usize) -> Vec<Vec2> {
         /// The bulk of the frequencies stay under this, and are spared the comparison with their neighbours.
         const LEAST_POWER: f32 = 3.5;
-        let (mut peaks, width) = (Vec::new(), self.0.size.x);
+        let mut peaks = Vec::new();
         for (index, &power) in self.0.values.iter().enumerate().filter(|(_, power)| **power > LEAST_POWER) {
-            let periods = ivec2(index as i32 % width, index as i32 / width) - self.zero();
+            let periods = self.0.place(index) - self.zero();
             let around = (0..9).map(|i| (periods + ivec2(i % 3 - 1, i / 3 - 1)).as_vec2());
             if (periods.y, periods.x) > (0, 0)
                 && periods.as_vec2().length() > FEWEST_PERIODS

@@ -24,7 +24,7 @@ const LEAST_MATCH: f32 = 0.68;
 
 /// Edges that are closer than this on average leave no room for ringing between them.
 const FINEST_RINGING_GAP_PX: f32 = 4.0;
-/// The blur that undoes it is about 0.4 modules.
+/// The blur that takes ringing away has a sigma of about 0.4 modules.
 const GAPS_PER_SIGMA: f32 = 5.0;
 
 /// Reads the full PDF417 that lies across the middle of `focus`.
@@ -114,8 +114,8 @@ impl Strip {
         Some(Self { sums, from, step, down })
     }
 
-    /// The best start pattern that has the middle of the strip after it, and the best stop pattern beyond.
-    fn guards(&self) -> Option<(Guard, Guard)> {
+    /// The start and stop pattern that face each other and together match best.
+    fn guards(&self) -> Option<(GuardMatch, GuardMatch)> {
         /// A symbol of one column is 86 modules wide.
         const FEWEST_MODULES: f32 = 86.0;
         const FINEST_MODULE_PX: f32 = 0.9;
@@ -144,7 +144,7 @@ impl Strip {
                             self.from + self.step * ((half as f32 / 2.0 + begins as f32) * module - 0.5);
                         let (module, ink) = (self.step * module * way, fit.signum());
                         let down = self.down * module.perp_dot(self.down).signum();
-                        found.push(Guard { from, module, down, ink, is_stop, fit: fit.abs() });
+                        found.push(GuardMatch { from, module, down, ink, is_stop, fit: fit.abs() });
                     }
                 }
             }
@@ -161,8 +161,9 @@ impl Strip {
     }
 }
 
+/// A place where the grey of a strip correlates with a start or stop pattern.
 #[derive(Clone, Copy)]
-struct Guard {
+struct GuardMatch {
     from: Vec2,
     module: Vec2,
     /// A unit vector along its bars.
@@ -173,7 +174,7 @@ struct Guard {
     fit: f32,
 }
 
-impl Guard {
+impl GuardMatch {
     fn faces(&self, stop: &Self) -> bool {
         let in_modules = |pixels: Vec2| pixels.dot(self.module) / self.module.length_squared();
         !self.is_stop

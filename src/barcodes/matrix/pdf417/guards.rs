@@ -1,4 +1,4 @@
-//! Finds a PDF417's start and stop patterns, and follows them to the symbol's top and bottom.
+//! Finds a PDF417's guards, its start and stop patterns, and follows them to the symbol's top and bottom.
 
 use glam::Vec2;
 
@@ -8,9 +8,9 @@ use crate::barcodes::matrix::raster::Raster;
 /// The width of a codeword, and of the part of either guard that is matched.
 pub const CODEWORD_MODULES: f32 = super::patterns::CODEWORD_MODULES as f32;
 /// Where the nine edges of a pattern lie, in modules from its first.
-pub type Pattern = [f32; 9];
-pub const START: Pattern = [0.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 17.0];
-pub const STOP: Pattern = [0.0, 7.0, 8.0, 9.0, 12.0, 13.0, 14.0, 15.0, 17.0];
+pub type GuardEdges = [f32; 9];
+pub const START_EDGES: GuardEdges = [0.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 17.0];
+pub const STOP_EDGES: GuardEdges = [0.0, 7.0, 8.0, 9.0, 12.0, 13.0, 14.0, 15.0, 17.0];
 /// Blur leaves the edges of one-module bars about this share of the steepest.
 const EDGE_SHARE: f32 = 0.12;
 pub const SAMPLES_PER_MODULE: f32 = 3.0;
@@ -59,7 +59,7 @@ impl Scanline {
     }
 
     /// Each match of `pattern`, with the index of its first edge.
-    pub fn guards(&self, pattern: Pattern) -> impl Iterator<Item = (usize, Guard)> {
+    pub fn guards(&self, pattern: GuardEdges) -> impl Iterator<Item = (usize, Guard)> {
         const TOLERANCE_MODULES: f32 = 0.45;
         const MOST_INK_SPREAD: f32 = 0.9;
         self.edges.windows(9).enumerate().filter_map(move |(index, edges)| {
@@ -104,7 +104,7 @@ impl Guard {
     }
 
     /// The same guard on every line that meets it, a module apart, from its top to its bottom.
-    pub fn follow(self, picture: &Raster, pattern: Pattern) -> Vec<Self> {
+    pub fn follow(self, picture: &Raster, pattern: GuardEdges) -> Vec<Self> {
         /// A scratch may hide this many modules of its height.
         const LONGEST_BREAK: usize = 9;
         const MARGIN: f32 = 0.2;

@@ -15,7 +15,7 @@ pub struct Layout {
     pub first_cluster: usize,
     pub checks: usize,
     /// What the corrected data codewords mean.
-    pub spell: fn(&[u16]) -> Option<Payload>,
+    pub parse: fn(&[u16]) -> Option<Payload>,
 }
 
 impl Layout {
@@ -35,6 +35,6 @@ impl Layout {
         // Codewords that were not seen count as zeros, and a block of zeros is a valid one.
         let data =
             data_words(&PDF417, codewords, self.checks).filter(|data| data.iter().any(|&word| word != 0))?;
-        (self.spell)(&data)
+        (self.parse)(&data)
     }
 }

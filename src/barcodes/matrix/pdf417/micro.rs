@@ -225,9 +225,9 @@ impl Variant {
                 modules.row_mut(row)[width - 1] = 1.0;
             }
         }
-        let spell =
+        let parse =
             if self.rotation == usize::from(CC_A) { Payload::from_cc_a } else { Payload::from_micro_pdf417 };
-        Layout { modules, columns, first_cluster: self.first_address % 3, checks: self.checks, spell }
+        Layout { modules, columns, first_cluster: self.first_address % 3, checks: self.checks, parse }
     }
 
     fn read(&self, picture: &Raster, lines: &[Vec<Observation>]) -> Option<Symbol> {

@@ -10,7 +10,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use super::layout::Layout;
 use super::patterns::{self, CODEWORD_MODULES, VALUES};
 use crate::barcodes::matrix::correction::Word;
-use crate::barcodes::matrix::grid::Grid;
+use crate::barcodes::matrix::grid::{Grid, is_within};
 use crate::barcodes::matrix::raster::Raster;
 use crate::barcodes::payload::Payload;
 use crate::geometry::NormalEquations;
@@ -21,11 +21,11 @@ const REACH: IVec2 = ivec2(4, 1);
 const TAPS: usize = 2 * REACH.x as usize + 1;
 /// Light and the grid's errors are taken to be even within this many modules and rows.
 const EVEN: [usize; 2] = [17, 4];
-/// The errors of neighbouring modules are alike. Taking this share of each from the other evens that out.
+/// The errors of neighbouring modules are alike. Taking this share of each from the other decorrelates them.
 const WHITENING: f32 = 0.3;
 
-/// Decodes the symbol that `pixel` places to about half a module and a third of a row. It takes a place in
-/// modules and rows.
+/// Decodes the symbol of `layout`. `pixel` maps modules and rows to pixels, and must be good to about half a module
+/// and a third of a row.
 pub fn decode(picture: &Raster, layout: &Layout, pixel: &dyn Fn(Vec2) -> Vec2) -> Option<Payload> {
     /// Under this share of the grey explained, the symbol is not where or what it was thought to be.
     const LEAST_FIT: f32 = 0.45;
@@ -34,7 +34,7 @@ pub fn decode(picture: &Raster, layout: &Layout, pixel: &dyn Fn(Vec2) -> Vec2) -
         let [greys, slopes @ ..] = model.sample(picture, pixel);
         let (blur, errors) = model.fit_blur(&greys, round == 0)?;
         let signal = blur.as_flattened().iter().map(|tap| tap * tap).sum::<f32>();
-        let errors = model.level(&errors);
+        let errors = model.remove_light(&errors);
         if round >= 2 && signal < LEAST_FIT * (signal + model.mean_square(&errors)) {
             break;
         }
@@ -62,7 +62,7 @@ struct Model {
 impl Model {
     fn new(layout: &Layout) -> Self {
         let size = layout.modules.size;
-        let is_inside = |at: IVec2| at.cmpge(REACH).all() && at.cmplt(size + REACH).all();
+        let is_inside = |at: IVec2| is_within(at - REACH, size);
         let grid = |value: &dyn Fn(IVec2) -> f32| Grid::from_fn(size + 2 * REACH, value);
         let mut modules = grid(&|at| if is_inside(at) { layout.modules.at(at - REACH) } else { -1.0 });
         // Every codeword begins with ink and ends with paper.
@@ -78,9 +78,8 @@ impl Model {
     /// The grey of each module, and its slopes along and across the rows.
     fn sample(&self, picture: &Raster, pixel: &dyn Fn(Vec2) -> Vec2) -> [Grid; 3] {
         let mut grids = [(); 3].map(|()| self.inside.clone());
-        let width = self.inside.size.x;
         for (index, _) in self.inside.values.iter().enumerate().filter(|(_, inside)| **inside > 0.0) {
-            let place = (ivec2(index as i32 % width, index as i32 / width) - REACH).as_vec2() + 0.5;
+            let place = (self.inside.place(index) - REACH).as_vec2() + 0.5;
             let place = place + vec2(self.shifts[0].values[index], self.shifts[1].values[index]);
             let centre = pixel(place);
             let [along, down] = Vec2::AXES.map(|axis| pixel(place + axis) - centre);
@@ -131,7 +130,7 @@ impl Model {
     }
 
     /// Puts the slow part of `errors` down to the light, and returns the rest.
-    fn level(&mut self, errors: &Grid) -> Grid {
+    fn remove_light(&mut self, errors: &Grid) -> Grid {
         let slow = self.local_mean(errors).zip(&self.inside, |mean, inside| mean * inside);
         self.light = self.light.zip(&slow, |light, more| light + more);
         errors.zip(&slow, |error, slow| error - slow)

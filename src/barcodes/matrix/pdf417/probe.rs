@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::codewords::Observation;
-use super::guards::{CODEWORD_MODULES, Guard, SAMPLES_PER_MODULE, START, STOP, Scanline};
+use super::guards::{CODEWORD_MODULES, Guard, SAMPLES_PER_MODULE, START_EDGES, STOP_EDGES, Scanline};
 use super::micro;
 use super::rows::{Guards, Rows};
 use super::table::Dimensions;
@@ -17,10 +17,12 @@ const FEWEST_LINES: usize = 6;
 /// The widest symbol: 30 columns, two row indicators and two guards.
 const MOST_CODEWORDS_ACROSS: f32 = 34.5;
 
-/// Reads the PDF417 and MicroPDF417 codes that cross `probes` lines through `texture`, square to its bars or along its rows.
+/// Reads the PDF417 and MicroPDF417 codes that cross `probes` lines through `texture`, square to its bars or
+/// along its rows.
 pub fn read(picture: &Raster, texture: &Texture, focus: &Quad, probes: usize, findings: &mut Findings) {
     /// A PDF417's bars and spaces are 2.1 modules wide on average.
     const MODULES_PER_GAP: f32 = 2.1;
+    /// An outline this many times as long as it is high is thin.
     const THIN: f32 = 6.0;
     /// Where rows and bars are square to within this, one direction serves for both.
     const SQUARE_RADIANS: f32 = 0.03;
@@ -59,10 +61,10 @@ pub fn read_crossing(picture: &Raster, line: &Scanline, followed: &mut Vec<Quad>
         findings.has_budget() && !findings.covers(at) && !followed.iter().any(|outline| outline.contains(at))
     };
     for line in [line, &line.reversed()] {
-        for (_, start) in line.guards(START) {
+        for (_, start) in line.guards(START_EDGES) {
             if is_new(start.from + start.span / 2.0, followed, findings) {
                 // A break in the start pattern is the gap before the next symbol of a stack, or else a scratch.
-                let starts = start.follow(picture, START);
+                let starts = start.follow(picture, START_EDGES);
                 let unbroken = start.unbroken(&starts);
                 let is_read = unbroken.len() < starts.len() && read_from(picture, unbroken, true, findings);
                 followed.push(outline(if is_read { unbroken } else { &starts }, 1.0));
@@ -93,8 +95,9 @@ fn outline(guards: &[Guard], codewords: f32) -> Quad {
 fn read_from(picture: &Raster, starts: &[Guard], one_of_several: bool, findings: &mut Findings) -> bool {
     /// Without its dimensions, a symbol is taken to be of middling width.
     const USUAL_CODEWORDS_ACROSS: f32 = 14.0;
-    const MOST_ROWS: f32 = 0.7;
-    /// Rows that reach this far past the start pattern were fitted to several symbols of a stack.
+    /// A stretch of start pattern along less than this share of the rows is a piece of a scratched one.
+    const NEARLY_ALL_ROWS: f32 = 0.7;
+    /// If the start pattern runs along less than this share of the rows, they were fitted to several symbols of a stack.
     const FEW_ROWS: f32 = 0.2;
     if starts.len() < FEWEST_LINES {
         return false;
@@ -109,7 +112,7 @@ fn read_from(picture: &Raster, starts: &[Guard], one_of_several: bool, findings:
         }
         return false;
     };
-    if one_of_several && rows.spanned_share() <= MOST_ROWS {
+    if one_of_several && rows.spanned_share() <= NEARLY_ALL_ROWS {
         return false;
     }
     let (payload, rows) = match rows.is_well_seen().then(|| rows.decode_edges()).flatten() {
@@ -142,8 +145,8 @@ fn find_stop(picture: &Raster, starts: &[Guard], is_unbroken: bool) -> Option<Ve
                 stop.is_inverted == start.is_inverted
                     && (0.6..1.7).contains(&(stop.module_px() / start.module_px()))
             };
-            let followed = line.guards(STOP).filter(|(_, stop)| is_alike(stop)).map(|(_, stop)| {
-                let stops = stop.follow(picture, STOP);
+            let followed = line.guards(STOP_EDGES).filter(|(_, stop)| is_alike(stop)).map(|(_, stop)| {
+                let stops = stop.follow(picture, STOP_EDGES);
                 if is_unbroken { stop.unbroken(&stops).to_vec() } else { stops }
             });
             followed.into_iter().find(|stops| 2 * stops.len() > starts.len())
@@ -175,14 +178,17 @@ mod tests {
         let (width, height) = (1200, 60);
         // The start pattern and left row indicator of the top six rows, every 50 modules.
         let level = |index: usize| {
-            let (x, row) = ((index % width / MODULE_PX % 50) as i32 - 5, (index / width / (3 * MODULE_PX)) as i32 - 2);
-            let is_ink = (0..35).contains(&x) && (0..6).contains(&row) && modules.at(glam::ivec2(x, row)) >= 0.0;
+            let (x, row) =
+                ((index % width / MODULE_PX % 50) as i32 - 5, (index / width / (3 * MODULE_PX)) as i32 - 2);
+            let is_ink =
+                (0..35).contains(&x) && (0..6).contains(&row) && modules.at(glam::ivec2(x, row)) >= 0.0;
             if is_ink { 30 } else { 230 }
         };
-        let picture = Raster::new(Plane { width, height, levels: (0..width * height).map(level).collect() }).unwrap();
+        let picture =
+            Raster::new(Plane { width, height, levels: (0..width * height).map(level).collect() }).unwrap();
         let line = Scanline::new(&picture, Vec2::new(1.0, 27.0), Vec2::new(1199.0, 27.0), 0.7);
         let (mut followed, mut findings) = (Vec::new(), Findings { budget: 10_000, ..Findings::default() });
         read_crossing(&picture, &line, &mut followed, &mut findings);
-        assert_eq!((line.guards(START).count(), followed.len(), findings.has_budget()), (12, 2, false));
+        assert_eq!((line.guards(START_EDGES).count(), followed.len(), findings.has_budget()), (12, 2, false));
     }
 }

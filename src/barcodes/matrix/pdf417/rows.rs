@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::codewords::{self, Observation};
-use super::guards::{CODEWORD_MODULES, Guard, SAMPLES_PER_MODULE, START, Scanline};
+use super::guards::{CODEWORD_MODULES, Guard, SAMPLES_PER_MODULE, START_EDGES, Scanline};
 use super::patterns::Element;
 use super::table::{Dimensions, ROW_MODULES, Table};
 use crate::barcodes::matrix::lattice::{Perspective, Tie};
@@ -36,7 +36,7 @@ impl Guards<'_> {
             self.starts.iter().map(|start| start.ink_spread).sum::<f32>() / self.starts.len() as f32;
         let lead_in = (to - from).normalize() * LEAD_IN_MODULES * module_px;
         let line = Scanline::new(picture, from - lead_in, to + lead_in, module_px / SAMPLES_PER_MODULE);
-        let Some((first, _)) = line.guards(START).next() else { return Vec::new() };
+        let Some((first, _)) = line.guards(START_EDGES).next() else { return Vec::new() };
         let module_samples = (line.edges[first + 8].at - line.edges[first].at) / CODEWORD_MODULES;
         codewords::along(
             &line,

@@ -9,7 +9,7 @@ use super::votes::{Votes, commonest, nearest_row};
 use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::lattice::Tie;
 use crate::barcodes::payload::Payload;
-use crate::sort::Sort;
+use crate::geometry::median;
 
 /// The usual height of a row, which keeps the two axes of a fit alike.
 pub const ROW_MODULES: f32 = 3.0;
@@ -68,7 +68,7 @@ impl Dimensions {
             closing_bar.fill(1.0);
         }
         let columns = (2..self.columns + 2).map(|column| column * CODEWORD_MODULES).collect();
-        Layout { modules, columns, first_cluster: 0, checks: 2 << self.level, spell: Payload::from_pdf417 }
+        Layout { modules, columns, first_cluster: 0, checks: 2 << self.level, parse: Payload::from_pdf417 }
     }
 }
 
@@ -91,10 +91,8 @@ impl Table {
         let stated: Vec<Option<usize>> = lines.iter().map(stated_row).collect();
         for (index, line) in lines.iter().enumerate() {
             // The median over the lines around outvotes a misread indicator, and stands in for a lost one.
-            let mut near: Vec<usize> =
-                stated[index.saturating_sub(2)..].iter().take(5).flatten().copied().collect();
-            near.order_by(Ord::cmp);
-            let Some(mut row) = near.get(near.len() / 2).map(|&row| row as f32) else { continue };
+            let near = stated[index.saturating_sub(2)..].iter().take(5).flatten();
+            let Some(mut row) = median(near.map(|&row| row as f32).collect()) else { continue };
             for observation in line.iter().take_while(|observation| observation.column <= columns) {
                 let nearest = nearest_row(row, observation.cluster);
                 if !(0.0..rows as f32).contains(&nearest) {

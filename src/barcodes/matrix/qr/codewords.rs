@@ -7,26 +7,27 @@ use super::tables::{self, TIMING};
 use crate::barcodes::matrix::correction::{Word, data_words};
 use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::reed_solomon::QR;
+use crate::barcodes::matrix::symbol::Decoded;
 use crate::barcodes::payload::{Payload, QrVersion};
 
 /// What a symbol's format modules declare.
 #[derive(Clone, Copy)]
-pub struct Encoding {
+pub struct FormatInfo {
     pub version: QrVersion,
     /// The check words of each block, and the number of blocks.
     checks: usize,
     blocks: usize,
-    /// In QR's numbering.
+    /// The data mask, numbered as in a full QR code.
     mask: u32,
 }
 
-impl Encoding {
+impl FormatInfo {
     /// `level` counts the version's own levels of correction from the lowest. `None` if there is no such symbol.
     pub fn new(version: QrVersion, level: usize, mask: u32) -> Option<Self> {
         tables::blocks(version, level).map(|(checks, blocks)| Self { version, checks, blocks, mask })
     }
 
-    pub fn decode(&self, modules: &Grid) -> Option<Payload> {
+    pub fn decode(&self, modules: &Grid) -> Option<Decoded> {
         (modules.size == tables::size(self.version)).then_some(())?;
         let blocks = match self.version {
             QrVersion::Model1(_) => model_1::blocks(&self.unmasked(modules), self.blocks, self.checks),
@@ -36,7 +37,7 @@ impl Encoding {
         for block in blocks {
             data.extend(data_words(&QR, &block, self.checks)?.into_iter().map(|word| word as u8));
         }
-        Payload::from_qr(&data, self.version)
+        Payload::from_qr(&data, self.version).map(Decoded::upright)
     }
 
     fn unmasked(&self, modules: &Grid) -> Grid {

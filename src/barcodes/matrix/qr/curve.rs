@@ -6,12 +6,10 @@
 
 use glam::{Affine2, IVec2, Vec2};
 
-use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::matrix::lattice::Anchor;
 use crate::barcodes::matrix::raster::Raster;
-use crate::barcodes::matrix::symbol::{Findings, Placement};
+use crate::barcodes::matrix::symbol::{Decoder, Findings, Placement, Symbol};
 use crate::frame::Plane;
-use crate::geometry::Quad;
 
 /// Of the straightened picture: the pixels to a module, and the modules around the symbol.
 const MODULE_PX: f32 = 4.0;
@@ -21,7 +19,7 @@ const MARGIN: f32 = 2.0;
 #[derive(Clone, Copy)]
 struct Curve {
     chord: Vec2,
-    /// The pixels that its whole length would span at the pace and direction of each end.
+    /// The pixels that its whole length would span with the size and direction that modules have at each end.
     tangents: [Vec2; 2],
     modules: f32,
 }
@@ -59,12 +57,12 @@ impl Curve {
 }
 
 /// Like [`Placement::read`], if `placement` has three finders and they show a strong curve.
-pub fn read<T>(
+pub fn read(
     picture: &Raster,
     placement: &Placement,
     findings: &mut Findings,
-    decode: impl Fn(&Grid) -> Option<T>,
-) -> Option<(T, Quad)> {
+    decode: Decoder,
+) -> Option<Symbol> {
     /// As around 70 degrees of a cylinder, which a lattice still follows.
     const LEAST_NARROWING: f32 = 0.07;
     let [corner, ends @ ..] = <[Anchor; 3]>::try_from(&placement.anchors[..]).ok()?;
@@ -105,5 +103,5 @@ pub fn read<T>(
     let placement = Placement { anchors: placement.anchors.iter().map(anchor).collect(), ..*placement };
     findings
         .within(pixel, |findings| placement.read(&flat, findings, decode))
-        .map(|(decoded, corners)| (decoded, corners.map(pixel)))
+        .map(|symbol| symbol.mapped(pixel))
 }

@@ -3,7 +3,7 @@
 
 use glam::{IVec2, ivec2};
 
-use super::codewords::Encoding;
+use super::codewords::FormatInfo;
 use crate::barcodes::matrix::grid::Grid;
 use crate::barcodes::payload::QrVersion;
 
@@ -43,9 +43,9 @@ impl Bch {
     }
 }
 
-/// A QR code's encoding, from both copies of its format word, and how well it fits. Only that word's mask tells
+/// A QR code's format information, from both copies of its format word, and how well it fits. Only that word's mask tells
 /// the two models apart.
-pub fn qr(modules: &Grid, is_model_1: bool) -> Option<(Encoding, f32)> {
+pub fn qr(modules: &Grid, is_model_1: bool) -> Option<(FormatInfo, f32)> {
     /// The two bits of the levels L, M, Q and H count 1, 0, 3, 2.
     const LEVEL_FLIP: usize = 1;
     let side = modules.size.x;
@@ -58,7 +58,7 @@ pub fn qr(modules: &Grid, is_model_1: bool) -> Option<(Encoding, f32)> {
         .chain([7, 5, 4, 3, 2, 1, 0].map(|y| ivec2(8, y)));
     let second = (1..=7).map(|i| ivec2(8, side - i)).chain((side - 8..side).map(|x| ivec2(x, 8)));
     let (data, fit) = FORMAT.best(modules, mask, &first.chain(second).collect::<Vec<_>>());
-    Some((Encoding::new(version, data as usize >> 3 ^ LEVEL_FLIP, data & 7)?, fit))
+    Some((FormatInfo::new(version, data as usize >> 3 ^ LEVEL_FLIP, data & 7)?, fit))
 }
 
 /// The version word that lies left of a top-right finder, whose centre is the module `centre` of `modules`.
@@ -68,8 +68,8 @@ pub fn qr_version(modules: &Grid, centre: i32) -> (i32, f32) {
     (version as i32, fit)
 }
 
-/// A Micro QR code's encoding, from the modules around its finder.
-pub fn micro(modules: &Grid) -> Option<(Encoding, f32)> {
+/// A Micro QR code's format information, from the modules around its finder.
+pub fn micro(modules: &Grid) -> Option<(FormatInfo, f32)> {
     const MASK: u32 = 0x4445;
     const VERSIONS_AND_LEVELS: [(u8, u8); 8] =
         [(1, 0), (2, 0), (2, 1), (3, 0), (3, 1), (4, 0), (4, 1), (4, 2)];
@@ -77,15 +77,15 @@ pub fn micro(modules: &Grid) -> Option<(Encoding, f32)> {
     let places: Vec<IVec2> = (1..=8).map(|x| ivec2(x, 8)).chain((1..=7).rev().map(|y| ivec2(8, y))).collect();
     let (data, fit) = FORMAT.best(modules, MASK, &places);
     let (number, level) = VERSIONS_AND_LEVELS[data as usize >> 2];
-    Some((Encoding::new(QrVersion::Micro(number), level.into(), QR_MASKS[data as usize & 3])?, fit))
+    Some((FormatInfo::new(QrVersion::Micro(number), level.into(), QR_MASKS[data as usize & 3])?, fit))
 }
 
-/// An rMQR code's encoding, from the modules around its finder.
-pub fn rectangular(modules: &Grid) -> Option<(Encoding, f32)> {
+/// An rMQR code's format information, from the modules around its finder.
+pub fn rectangular(modules: &Grid) -> Option<(FormatInfo, f32)> {
     const MASK: u32 = 0x1fab2;
     const ONLY_QR_MASK: u32 = 4;
     let places: Vec<IVec2> = (0..18).rev().map(|bit| ivec2(8 + bit / 5, 1 + bit % 5)).collect();
     let (data, fit) = LONG.best(modules, MASK, &places);
     let version = QrVersion::Rectangular((data as u8 & 31) + 1);
-    Some((Encoding::new(version, data as usize >> 5, ONLY_QR_MASK)?, fit))
+    Some((FormatInfo::new(version, data as usize >> 5, ONLY_QR_MASK)?, fit))
 }

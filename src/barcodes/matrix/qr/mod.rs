@@ -2,24 +2,23 @@
 
 mod codewords;
 mod curve;
+mod finder_sets;
 mod header;
-mod layouts;
 mod model_1;
 mod tables;
 
 use glam::{IVec2, Vec2, ivec2};
 
-use self::codewords::Encoding;
-use self::layouts::Layout;
+use self::codewords::FormatInfo;
+use self::finder_sets::FinderSet;
 use self::tables::FIRST_STATED_VERSION;
 use super::grid::{Grid, ORIENTATIONS};
 use super::lattice::Anchor;
 use super::raster::Raster;
 use super::survey::Survey;
-use super::symbol::{Findings, Placement, Symbol};
+use super::symbol::{Decoded, Findings, Placement};
 use super::targets::{Surroundings, Target};
 use crate::barcodes::format::Format;
-use crate::barcodes::payload::Payload;
 use crate::sort::Sort;
 
 /// The module at a finder's centre, from the symbol's corner.
@@ -29,25 +28,25 @@ const CHANCE_FIT: f32 = 0.7;
 
 /// Reads the QR codes that two or three of `finders` mark, at least one of them `new`.
 pub fn read(picture: &Raster, finders: &[Target], new: &[Target], findings: &mut Findings) {
-    for layouts_of in [layouts::of_three, layouts::of_two] {
+    for sets_of in [finder_sets::of_three, finder_sets::of_two] {
         if !findings.has_budget() {
             return;
         }
         let unused: Vec<Target> =
             finders.iter().filter(|finder| !findings.covers(finder.centre())).copied().collect();
-        // Each code gets about three tries, so a wall of finders costs no more than a wall of codes.
+        // Every three finders allow one more failure, so a wall of finders costs no more than a wall of codes.
         let mut failures_left = 2 + unused.len() / 3;
-        for layout in layouts_of(picture, &unused) {
-            let mut centres = layout.finders.iter().flatten().map(Target::centre);
+        for set in sets_of(picture, &unused) {
+            let mut centres = set.finders.iter().flatten().map(Target::centre);
             let is_new = centres.clone().any(|centre| new.iter().any(|target| target.centre() == centre));
             if !is_new || centres.any(|centre| findings.covers(centre)) {
                 continue;
             }
-            let version = stated_version(picture, &layout).unwrap_or(layout.version);
-            let placement = Layout { version, ..layout }.placement();
-            let as_seen = placement.read(picture, findings, decode);
-            match as_seen.or_else(|| curve::read(picture, &placement, findings, decode)) {
-                Some((payload, corners)) => findings.symbols.push(Symbol { payload, corners }),
+            let version = stated_version(picture, &set).unwrap_or(set.version);
+            let placement = FinderSet { version, ..set }.placement();
+            let as_seen = placement.read(picture, findings, &decode);
+            match as_seen.or_else(|| curve::read(picture, &placement, findings, &decode)) {
+                Some(symbol) => findings.symbols.push(symbol),
                 None if failures_left == 1 || !findings.has_budget() => break,
                 None => failures_left -= 1,
             }
@@ -85,8 +84,8 @@ pub fn read_central(picture: &Raster, survey: &Survey, findings: &mut Findings) 
         anchors: vec![anchor],
         is_inverted: ink < 0.0,
     };
-    let found = placement.read(picture, findings, decode);
-    findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));
+    let found = placement.read(picture, findings, &decode);
+    findings.symbols.extend(found);
 }
 
 /// Reads the Micro QR or rMQR code that `finder` marks, if it is of a `wanted` format.
@@ -97,7 +96,7 @@ pub fn read_single(
     findings: &mut Findings,
 ) {
     let is_inverted = !finder.is_core_dark;
-    let Some(surroundings) = Surroundings::read(picture, finder.frame, is_inverted) else { return };
+    let Some(surroundings) = Surroundings::read(picture, finder.to_pixels, is_inverted) else { return };
     let mut guesses = Vec::new();
     for axes in ORIENTATIONS {
         let modules = surroundings.view(axes, FINDER_CENTRE);
@@ -107,39 +106,37 @@ pub fn read_single(
         let rectangular = timing(IVec2::X).then(|| header::rectangular(&modules));
         guesses.extend([micro, rectangular].into_iter().flatten().flatten().map(|guess| (guess, axes)));
     }
-    guesses.retain(|&((encoding, fit), _)| fit > CHANCE_FIT && wanted(encoding.version.format()));
+    guesses.retain(|&((info, fit), _)| fit > CHANCE_FIT && wanted(info.version.format()));
     guesses.order_by(|a, b| b.0.1.total_cmp(&a.0.1));
-    let read = |((encoding, _), axes): ((Encoding, f32), _)| {
+    let read = |((info, _), axes): ((FormatInfo, f32), _)| {
         let anchors = vec![surroundings.anchor(axes, FINDER_CENTRE)];
-        let placement = Placement { size: tables::size(encoding.version), anchors, is_inverted };
-        placement.read(picture, findings, |modules| encoding.decode(modules))
+        let placement = Placement { size: tables::size(info.version), anchors, is_inverted };
+        placement.read(picture, findings, &|modules| info.decode(modules))
     };
     let found = guesses.into_iter().take(2).find_map(read);
-    findings.symbols.extend(found.map(|(payload, corners)| Symbol { payload, corners }));
+    findings.symbols.extend(found);
 }
 
 /// A large code's version cannot be told from its finders' sizes, so it is written beside two of them.
-fn stated_version(picture: &Raster, layout: &Layout) -> Option<i32> {
+fn stated_version(picture: &Raster, set: &FinderSet) -> Option<i32> {
     const VIEW_CENTRE: i32 = 7;
-    if layout.version < FIRST_STATED_VERSION - 1 {
+    if set.version < FIRST_STATED_VERSION - 1 {
         return None;
     }
-    let [across, down] = layout.legs;
+    let [across, down] = set.legs;
     // The word at the bottom left is the transpose of the one at the top right.
-    [(layout.finders[1], across, down), (layout.finders[2], down, across)].into_iter().find_map(
-        |(finder, x, y)| {
-            let (frame, is_inverted) = finder.map(|finder| (finder.facing(x, y), !finder.is_core_dark))?;
-            let modules = Surroundings::read(picture, frame, is_inverted)?.view(IVec2::AXES, VIEW_CENTRE);
-            let (version, fit) = header::qr_version(&modules, VIEW_CENTRE);
-            let is_plausible = (FIRST_STATED_VERSION..=40).contains(&version)
-                && 4 * (version - layout.version).abs() <= version;
-            (fit > CHANCE_FIT && is_plausible).then_some(version)
-        },
-    )
+    [(set.finders[1], across, down), (set.finders[2], down, across)].into_iter().find_map(|(finder, x, y)| {
+        let (to_pixels, is_inverted) = finder.map(|finder| (finder.facing(x, y), !finder.is_core_dark))?;
+        let modules = Surroundings::read(picture, to_pixels, is_inverted)?.view(IVec2::AXES, VIEW_CENTRE);
+        let (version, fit) = header::qr_version(&modules, VIEW_CENTRE);
+        let is_plausible =
+            (FIRST_STATED_VERSION..=40).contains(&version) && 4 * (version - set.version).abs() <= version;
+        (fit > CHANCE_FIT && is_plausible).then_some(version)
+    })
 }
 
 /// A mirrored code reads as its transpose.
-fn decode(modules: &Grid) -> Option<Payload> {
+fn decode(modules: &Grid) -> Option<Decoded> {
     /// Enough to tell a format word, with a damaged copy, from one read backwards.
     const CLEARLY_BETTER: f32 = 0.15;
     let transposed = modules.transposed();
@@ -148,5 +145,5 @@ fn decode(modules: &Grid) -> Option<Payload> {
         ways.filter_map(|(modules, is_model_1)| Some((header::qr(modules, is_model_1)?, modules))).collect();
     ways.order_by(|a, b| b.0.1.total_cmp(&a.0.1));
     let mut worth_trying = ways.iter().filter(|((_, fit), _)| fit + CLEARLY_BETTER > ways[0].0.1);
-    worth_trying.find_map(|((encoding, _), modules)| encoding.decode(modules))
+    worth_trying.find_map(|((info, _), modules)| info.decode(modules))
 }

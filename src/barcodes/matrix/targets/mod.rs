@@ -5,7 +5,7 @@ mod outline;
 mod runs;
 mod surroundings;
 
-use glam::{Affine2, Mat2, Vec2, ivec2};
+use glam::{Affine2, Mat2, Vec2};
 
 use self::bitmap::Bitmap;
 pub use self::surroundings::Surroundings;
@@ -38,7 +38,7 @@ pub enum ThresholdMode {
 #[derive(Clone, Copy)]
 pub struct Target {
     /// From modules around the centre to pixels, at any of the four right angles.
-    pub frame: Affine2,
+    pub to_pixels: Affine2,
     pub is_round: bool,
     /// The colour of the ring one module from the centre.
     pub is_core_dark: bool,
@@ -74,8 +74,8 @@ pub fn find(picture: &Raster, mode: ThresholdMode, side_px: f32, known: &[Target
         if !is_old && is_worth_fitting && tried.len() <= picture.levels.len() / PIXELS_PER_FIT {
             tried.push(spot.centre);
             let fitted = outline::fit(picture, &spot);
-            targets.extend(fitted.and_then(|(frame, is_round)| {
-                Target::new(picture, frame, is_round, spot.is_core_dark, WHOLE_SIDES)
+            targets.extend(fitted.and_then(|(to_pixels, is_round)| {
+                Target::new(picture, to_pixels, is_round, spot.is_core_dark, WHOLE_SIDES)
             }));
         }
     });
@@ -98,34 +98,33 @@ pub fn among_modules(picture: &Raster, survey: &Survey, known: &[Target]) -> Vec
     const MIN_CORE: f32 = 0.55;
     const MIN_OUTER: f32 = 0.3;
     let [three, five, seven] = [1, 2, 3].map(|radius| survey.modules.box_mean(radius).values);
-    let width = survey.modules.size.x;
     let target = |index: usize| {
         let gap = (25.0 * five[index] - 9.0 * three[index]) / 16.0;
         let (core, outer) = (three[index] - gap, (49.0 * seven[index] - 25.0 * five[index]) / 24.0 - gap);
         if core.abs() < MIN_CORE || outer * core.signum() < MIN_OUTER {
             return None;
         }
-        let frame = survey.around(ivec2(index as i32 % width, index as i32 / width));
-        let is_new = !known.iter().any(|old| old.is_at(frame.translation, core > 0.0));
-        is_new.then(|| Target::new(picture, frame, false, core > 0.0, MIDDLES_OF_SIDES))?
+        let to_pixels = survey.around(survey.modules.place(index));
+        let is_new = !known.iter().any(|old| old.is_at(to_pixels.translation, core > 0.0));
+        is_new.then(|| Target::new(picture, to_pixels, false, core > 0.0, MIDDLES_OF_SIDES))?
     };
     without_mesh((0..three.len()).filter_map(target).collect())
 }
 
 impl Target {
-    /// `None` unless the rings are where `frame` says.
+    /// `None` unless the rings are where `to_pixels` says, along the middle `side_share` of each side.
     fn new(
         picture: &Raster,
-        frame: Affine2,
+        to_pixels: Affine2,
         is_round: bool,
         is_core_dark: bool,
-        spread: f32,
+        side_share: f32,
     ) -> Option<Self> {
         const DIRECTIONS: usize = 16;
         let sign = if is_core_dark { -1.0 } else { 1.0 };
-        let like_core = |at: Vec2| sign * picture.sample(frame.transform_point2(at));
+        let like_core = |at: Vec2| sign * picture.sample(to_pixels.transform_point2(at));
         let directions: [Vec2; DIRECTIONS] = std::array::from_fn(|i| {
-            let on_square = Vec2::new(1.0, spread * ((i % 4) as f32 / 1.5 - 1.0));
+            let on_square = Vec2::new(1.0, side_share * ((i % 4) as f32 / 1.5 - 1.0));
             let direction = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][i / 4].rotate(on_square);
             if is_round { direction.normalize() } else { direction }
         });
@@ -143,7 +142,7 @@ impl Target {
             .take(3)
             .flat_map(|(ring, mean)| ring.iter().map(move |level| (level - mean).abs()));
         (contrast > 0.0 && stands_out(0, 1) && stands_out(2, 1)).then(|| Self {
-            frame,
+            to_pixels,
             is_round,
             is_core_dark,
             is_isolated: stands_out(2, 3),
@@ -153,11 +152,11 @@ impl Target {
     }
 
     pub fn centre(&self) -> Vec2 {
-        self.frame.translation
+        self.to_pixels.translation
     }
 
     pub fn module_px(&self) -> f32 {
-        self.frame.matrix2.determinant().abs().sqrt()
+        self.to_pixels.matrix2.determinant().abs().sqrt()
     }
 
     /// Whether the rings are more even than letters ever make them.
@@ -181,10 +180,10 @@ impl Target {
 
     /// A vector of pixels in this target's modules.
     pub fn in_modules(&self, pixels: Vec2) -> Vec2 {
-        self.frame.matrix2.inverse() * pixels
+        self.to_pixels.matrix2.inverse() * pixels
     }
 
-    /// The frame turned so that its axes run about along `across` and `down`.
+    /// [`Self::to_pixels`], turned so that its axes run about along `across` and `down`.
     pub fn facing(&self, across: Vec2, down: Vec2) -> Affine2 {
         /// The cosine of the angle within which the ring's own sides are believed.
         const ALIGNED: f32 = 0.91;
@@ -194,6 +193,6 @@ impl Target {
             let is_along_side = !self.is_round && direction[side].abs() > ALIGNED;
             if is_along_side { Vec2::AXES[side] * direction[side].signum() } else { direction }
         };
-        self.frame * Affine2::from_mat2(Mat2::from_cols(axis(across), axis(down)))
+        self.to_pixels * Affine2::from_mat2(Mat2::from_cols(axis(across), axis(down)))
     }
 }

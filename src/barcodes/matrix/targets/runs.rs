@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2};
 
 use super::bitmap::Bitmap;
 
-/// Rings finer than this are noise here; they are found in the enlarged picture.
+/// Rings with modules under one and a half pixels are not told from noise.
 const FINEST_EIGHT_MODULES_PX: i16 = 12;
 /// Runs are cut to this, which keeps the tests within 16 bits, eight to an instruction.
 const LONGEST_RUN_PX: i32 = 600;
@@ -62,9 +62,9 @@ fn confirm(bitmap: &Bitmap, at: IVec2, along_row: Rings) -> Option<Spot> {
     };
     let (down, middle) = cross(bitmap.column_changes.around(at.x as usize, at.y as usize))?;
     // A row just above a bullseye's centre looks like a finder's.
-    let y = middle + if down.has_dot && !along_row.has_dot { down.module_px } else { 0.0 };
+    let y = middle + if down.is_bullseye && !along_row.is_bullseye { down.module_px } else { 0.0 };
     bitmap.is_dark(ivec2(at.x, y as i32))?;
-    let alike = |changes| cross(changes).filter(|(rings, _)| rings.has_dot == down.has_dot);
+    let alike = |changes| cross(changes).filter(|(rings, _)| rings.is_bullseye == down.is_bullseye);
     let (across, x) = alike(bitmap.row_changes.around(y as usize, at.x as usize))?;
     let (at, reach) = (ivec2(x as i32, y as i32), (along_row.module_px * MOST_SQUEEZE * 4.5) as i32);
     let is_dark = bitmap.is_dark(at)?;
@@ -72,7 +72,7 @@ fn confirm(bitmap: &Bitmap, at: IVec2, along_row: Rings) -> Option<Spot> {
     let (falling, rising) = (diagonal(IVec2::ONE), diagonal(ivec2(1, -1)));
     let ((diagonal, _), is_whole) = (falling.or(rising)?, falling.and(rising).is_some());
     let module_px = down.module_px.max(across.module_px).max(diagonal.module_px * std::f32::consts::SQRT_2);
-    Some(Spot { centre: Vec2::new(x, y), module_px, is_core_dark: is_dark != down.has_dot, is_whole })
+    Some(Spot { centre: Vec2::new(x, y), module_px, is_core_dark: is_dark != down.is_bullseye, is_whole })
 }
 
 /// The four changes on each side of `at`, in steps from it, as far as `reach`.
@@ -100,14 +100,14 @@ fn run(from: i32, to: i32) -> i16 {
 struct Rings {
     module_px: f32,
     /// A bullseye's runs are all alike. A QR finder's are 1:1:3:1:1.
-    has_dot: bool,
+    is_bullseye: bool,
 }
 
 impl Rings {
     fn of(runs: [i16; 7]) -> Option<Self> {
-        let has_dot = Self::bullseye(runs).0;
-        let (is_match, eight_modules) = if has_dot { Self::bullseye(runs) } else { Self::finder(runs) };
-        is_match.then(|| Self { module_px: f32::from(eight_modules) / 8.0, has_dot })
+        let is_bullseye = Self::bullseye(runs).0;
+        let (is_match, eight_modules) = if is_bullseye { Self::bullseye(runs) } else { Self::finder(runs) };
+        is_match.then(|| Self { module_px: f32::from(eight_modules) / 8.0, is_bullseye })
     }
 
     /// Whether the runs match, and the width of eight modules. Widths are taken in pairs of dark and

@@ -14,15 +14,15 @@ const MAX_SHEAR: f32 = 0.4;
 /// The outline of the `cells` of bars, whose first side runs across them. `phasor` points at twice the angle
 /// of their normal.
 pub fn bars(cells: &[Vec2], phasor: Vec2) -> Quad {
-    outline(cells, sheared(Mat2::from_angle(phasor.to_angle() / 2.0), cells), THIN_SHARE_ACROSS_BARS)
+    fitted(cells, sheared(Mat2::from_angle(phasor.to_angle() / 2.0), cells), THIN_SHARE_ACROSS_BARS)
 }
 
 /// The outline of the `cells` of a grid. `phasor` points at four times the angle of its rows.
 pub fn grid(cells: &[Vec2], phasor: Vec2) -> Quad {
-    outline(cells, Mat2::from_angle(phasor.to_angle() / 4.0), THIN_SHARE)
+    fitted(cells, Mat2::from_angle(phasor.to_angle() / 4.0), THIN_SHARE)
 }
 
-fn outline(cells: &[Vec2], axes: Mat2, thin_share_across: f32) -> Quad {
+fn fitted(cells: &[Vec2], axes: Mat2, thin_share_across: f32) -> Quad {
     let to_box = axes.inverse();
     let points: Vec<Vec2> = cells.iter().map(|&cell| to_box * cell).collect();
     let [from, to] = thick_part(&points, Vec2::new(thin_share_across, THIN_SHARE));

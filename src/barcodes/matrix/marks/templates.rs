@@ -1,4 +1,4 @@
-//! What a mark looks like: weights for the samples of a cell, learnt from the cells themselves.
+//! A mark's template for matched filtering: weights for the samples of a cell, learnt from the cells themselves.
 
 use glam::{IVec2, Vec4};
 
@@ -7,7 +7,7 @@ use crate::geometry::NormalEquations;
 
 /// Samples along a cell's side.
 pub const SAMPLES: i32 = 4;
-/// Holds a look's weights near zero as firmly as this many cells would.
+/// Holds a template's weights near zero as firmly as this many cells would.
 const RIDGE: f32 = 15.0;
 
 /// The samples of one cell, or weights for them, row by row.
@@ -51,14 +51,14 @@ impl Patches {
         Grid { size: self.size * SAMPLES, values }
     }
 
-    /// Each cell's samples, weighted by `look` and summed.
-    pub fn matched(&self, look: &Patch) -> Grid {
-        Grid { size: self.size, values: self.cells.iter().map(|cell| dot(cell, look)).collect() }
+    /// Each cell's samples, weighted by `template` and summed.
+    pub fn matched(&self, template: &Patch) -> Grid {
+        Grid { size: self.size, values: self.cells.iter().map(|cell| dot(cell, template)).collect() }
     }
 
     /// The pattern of light and shade that the mean cell has, whitened by how the cells vary. That is the
     /// least-squares answer to making every cell one.
-    pub fn common_look(&self) -> Option<Patch> {
+    pub fn common_template(&self) -> Option<Patch> {
         // The sums of the normal equations are taken four at a time.
         let (mut matrix, mut vector) = ([[Vec4::ZERO; 4]; 16], [Vec4::ZERO; 4]);
         for cell in &self.cells {

@@ -17,19 +17,19 @@ const SPANS_MODULES: std::ops::Range<f32> = 10.0..200.0;
 /// Two finders of one code differ in size, and its sides in length, by less than this.
 const MOST_RATIO: f32 = 1.9;
 
-/// A guess at a QR code.
+/// Finders that may belong to one QR code, and the version that it would have.
 #[derive(Clone)]
-pub struct Layout {
+pub struct FinderSet {
     /// Top-left, top-right and bottom-left. One may be missing.
     pub finders: [Option<Target>; 3],
     /// Pixels from the first finder to the second and to the third.
     pub legs: [Vec2; 2],
     pub version: i32,
-    /// From -1 to 1: how well the timing patterns alternate.
+    /// Up to 1: how well the timing patterns alternate, less a cost for a version that the spans do not suggest.
     pub timing: f32,
 }
 
-impl Layout {
+impl FinderSet {
     pub fn placement(&self) -> Placement {
         let side = 17 + 4 * self.version;
         let far = side as f32 - INSET_MODULES;
@@ -43,20 +43,20 @@ impl Layout {
         Placement { size: IVec2::splat(side), anchors, is_inverted }
     }
 
-    /// The layouts for the versions that the `spans` between finders allow. A curve stretches one span.
+    /// The sets for the versions that the `spans` between finders allow. A curve stretches one span.
     fn sized(picture: &Raster, finders: [Option<Target>; 3], legs: [Vec2; 2], spans: [f32; 2]) -> Vec<Self> {
         /// Where the timing patterns are lost, the version nearer to the shorter span goes first.
         const COST_PER_VERSION: f32 = 0.3;
         let [least, most] = [f32::min, f32::max].map(|pick| (pick(spans[0], spans[1]) - 10.0) / 4.0);
         let versions = (least as i32).clamp(1, 40)..=((most + 0.75) as i32).clamp(1, 40);
-        let layout = |version: i32| {
-            let layout = Self { finders, legs, version, timing: 0.0 };
+        let set = |version: i32| {
+            let set = Self { finders, legs, version, timing: 0.0 };
             Self {
-                timing: layout.alternation(picture) - COST_PER_VERSION * (version as f32 - least).abs(),
-                ..layout
+                timing: set.alternation(picture) - COST_PER_VERSION * (version as f32 - least).abs(),
+                ..set
             }
         };
-        versions.take(4).map(layout).collect()
+        versions.take(4).map(set).collect()
     }
 
     fn alternation(&self, picture: &Raster) -> f32 {
@@ -75,13 +75,13 @@ impl Layout {
     }
 }
 
-/// Layouts of three finders at a right angle, the likeliest first.
-pub fn of_three(picture: &Raster, finders: &[Target]) -> Vec<Layout> {
-    /// The cosine of the angle between the legs, seen in the corner finder's own frame.
+/// Sets of three finders at a right angle, the likeliest first.
+pub fn of_three(picture: &Raster, finders: &[Target]) -> Vec<FinderSet> {
+    /// The cosine of the angle between the legs, seen in the corner finder's own modules.
     const MOST_SKEW: f32 = 0.4;
     /// Around a pipe, the finders are squeezed more than the modules between them.
     const MOST_LEG_RATIO: f32 = 1.6;
-    let mut layouts = Vec::new();
+    let mut sets = Vec::new();
     for corner in finders {
         let near = neighbours(corner, finders);
         for (&(right, right_span), &(below, below_span)) in
@@ -94,7 +94,7 @@ pub fn of_three(picture: &Raster, finders: &[Target]) -> Vec<Layout> {
                 && across.dot(down).abs() < MOST_SKEW
                 && ratio(right_span, below_span) < MOST_LEG_RATIO
             {
-                layouts.extend(Layout::sized(
+                sets.extend(FinderSet::sized(
                     picture,
                     [*corner, right, below].map(Some),
                     legs,
@@ -103,25 +103,25 @@ pub fn of_three(picture: &Raster, finders: &[Target]) -> Vec<Layout> {
             }
         }
     }
-    likeliest_first(layouts)
+    likeliest_first(sets)
 }
 
-/// Layouts in which two finders lie along a side or a diagonal, and the third is damaged.
-pub fn of_two(picture: &Raster, finders: &[Target]) -> Vec<Layout> {
-    let mut layouts = Vec::new();
+/// Sets in which two finders lie along a side or a diagonal, and the third is damaged.
+pub fn of_two(picture: &Raster, finders: &[Target]) -> Vec<FinderSet> {
+    let mut sets = Vec::new();
     for &first in finders {
         for (second, span) in neighbours(&first, finders) {
             if !first.is_clear() && !second.is_clear() {
                 continue;
             }
             let leg = second.centre() - first.centre();
-            let turned = first.frame.matrix2 * first.in_modules(leg).perp();
+            let turned = first.to_pixels.matrix2 * first.in_modules(leg).perp();
             let turned = turned * leg.perp_dot(turned).signum();
             let (a, b) = (Some(first), Some(second));
-            layouts.extend(Layout::sized(picture, [a, b, None], [leg, turned], [span; 2]));
-            layouts.extend(Layout::sized(picture, [a, None, b], [-turned, leg], [span; 2]));
+            sets.extend(FinderSet::sized(picture, [a, b, None], [leg, turned], [span; 2]));
+            sets.extend(FinderSet::sized(picture, [a, None, b], [-turned, leg], [span; 2]));
             let diagonal = [(-leg - turned) / 2.0, (leg - turned) / 2.0];
-            layouts.extend(Layout::sized(
+            sets.extend(FinderSet::sized(
                 picture,
                 [None, a, b],
                 diagonal,
@@ -129,8 +129,7 @@ pub fn of_two(picture: &Raster, finders: &[Target]) -> Vec<Layout> {
             ));
         }
     }
-
-    likeliest_first(layouts)
+    likeliest_first(sets)
 }
 
 /// The nearest finders that could share a code with `finder`, each with its distance in modules.
@@ -150,18 +149,17 @@ fn neighbours(finder: &Target, finders: &[Target]) -> Vec<(Target, f32)> {
     near
 }
 
-fn likeliest_first(mut layouts: Vec<Layout>) -> Vec<Layout> {
+fn likeliest_first(mut sets: Vec<FinderSet>) -> Vec<FinderSet> {
     /// Letters pass for finders now and then, but not with separators or timing patterns as well.
     const MIN_TIMING: f32 = 0.3;
-    let isolated =
-        |layout: &Layout| layout.finders.iter().flatten().filter(|finder| finder.is_isolated).count();
-    layouts.retain(|layout| match (isolated(layout), layout.finders.iter().all(Option::is_some)) {
+    let isolated = |set: &FinderSet| set.finders.iter().flatten().filter(|finder| finder.is_isolated).count();
+    sets.retain(|set| match (isolated(set), set.finders.iter().all(Option::is_some)) {
         (2.., true) => true,
-        (0, false) => layout.timing > 2.0 * MIN_TIMING,
-        _ => layout.timing > MIN_TIMING,
+        (0, false) => set.timing > 2.0 * MIN_TIMING,
+        _ => set.timing > MIN_TIMING,
     });
-    layouts.order_by(|a, b| b.timing.total_cmp(&a.timing));
-    layouts
+    sets.order_by(|a, b| b.timing.total_cmp(&a.timing));
+    sets
 }
 
 fn ratio(a: f32, b: f32) -> f32 {
