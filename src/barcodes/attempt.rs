@@ -16,7 +16,7 @@ pub enum BarsMethod {
     Strip,
     /// Fits a picture of blurred bars to that strip.
     Blurred,
-    /// Measures the bars in a wider strip of thin rows, each aligned on its own. The rest read this strip.
+    /// Measures the bars in a wider strip of thin rows, each aligned on its own. The methods below read this strip too.
     FineStrip,
     /// Measures parts of its height.
     Slices,
@@ -25,7 +25,7 @@ pub enum BarsMethod {
     /// Fits creased, shiny and curved labels.
     Uneven,
     /// Fits heavy blur, and other guesses at where the symbol ends.
-    Bold,
+    HeavyBlur,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Method {
         Self::Bars(BarsMethod::Slices),
         Self::Bars(BarsMethod::DataBar),
         Self::Bars(BarsMethod::Uneven),
-        Self::Bars(BarsMethod::Bold),
+        Self::Bars(BarsMethod::HeavyBlur),
         Self::Grid(GridMethod::Centre),
         Self::Grid(GridMethod::Around),
         Self::Grid(GridMethod::Enlarged),
@@ -85,7 +85,7 @@ pub struct Outcome {
     pub retries: Vec<Method>,
     /// Better outlines of what was seen, each with the method to start from.
     pub outlines: Vec<(Region, Method)>,
-    /// A wider outline that completes a read, with its add-on or its full height. It is always followed.
+    /// A better outline of a read, for its add-on, its full height or its margins. It is tried at once, unranked.
     pub completion: Option<(Region, Method)>,
     /// Whether the region plainly holds stripes, tiles or a weave.
     pub is_pattern: bool,

@@ -32,7 +32,7 @@ fn overlap(a: &Quad, b: &Quad) -> bool {
     a.shared_area(b) > SAME_SYMBOL_SHARE * a.area().min(b.area())
 }
 
-/// Curved or creased bars are read in several bands, one above the other.
+/// Whether two reads lie at one symbol. Curved or creased bars are read in several bands, one above the other.
 fn is_same_symbol(a: &Barcode, b: &Barcode) -> bool {
     let [top_left, top_right, bottom_right, bottom_left] = a.corners.0;
     let is_short = matches!(a.format, Format::Ean8 | Format::UpcE);
@@ -56,8 +56,8 @@ fn fuller(a: Barcode, b: Barcode) -> Barcode {
     kept
 }
 
-/// Error correction makes a 2D read sure, even of a symbol printed inside another. A 1D read has a
-/// check digit at best, so it yields to any other read of the same bars that is not a part of it.
+/// Whether `read` must be dropped for `rival`. Error correction makes a 2D read sure, even of a symbol printed inside
+/// another. A 1D read has only check characters, so it yields to any other read of its bars that is not a part of it.
 fn refutes(rival: &Barcode, read: &Barcode) -> bool {
     let is_part =
         || rival.format.is_linear() && rival.corners.size().x * WHOLE_TO_PART < read.corners.size().x;
@@ -68,6 +68,7 @@ fn refutes(rival: &Barcode, read: &Barcode) -> bool {
         && !is_part()
 }
 
+/// `read` if its format is asked for. A UPC-A becomes an EAN-13 if only that is.
 fn as_asked(read: &Barcode, options: &Options) -> Option<Barcode> {
     if options.lists(read.format) {
         return Some(read.clone());

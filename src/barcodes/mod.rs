@@ -29,9 +29,3 @@ pub use self::search::Outlook;
 pub use self::still::scan;
 pub use self::stream::{Allowance, Stream};
 pub use crate::gs1::Gs1Field;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Effort {
-    Quick,
-    Thorough,
-}

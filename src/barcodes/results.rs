@@ -54,7 +54,7 @@ pub struct Barcode {
     pub track_id: Option<u32>,
     #[serde(skip)]
     pub(crate) linkage: Linkage,
-    /// How unlikely the read is to be wrong, as a power of two. Error correction has settled that for 2D codes.
+    /// The base-2 logarithm of the odds that the read is right. Error correction makes it infinite for 2D codes.
     #[serde(skip)]
     pub(crate) evidence_bits: f32,
 }

@@ -11,10 +11,10 @@ use super::search::{Policy, Record, Search};
 use crate::frame::Frame;
 use crate::gpu::Result;
 
-/// The cost that one more read is worth. `scripts/search` prints the reads and the time that other values give.
+/// What one more read is worth, as a cost. `scripts/search` prints the reads and the time that other values give.
 const WORTH: f32 = 140.0;
 /// A picture is scanned because it shows a code, so until one is read, a read is worth this many times more.
-/// That fades as failures spend the first share of the budget.
+/// The bonus falls to nothing as failures spend `BONUS_SHARE` of the budget.
 const FIRST_READ_BONUS: f32 = 8.0;
 const BONUS_SHARE: f32 = 0.15;
 /// What failed attempts may cost in all: so much for any picture, and so much for each megapixel.

@@ -17,6 +17,7 @@ const LONGEST_MODULES: f32 = 52.0;
 const GUARD_MODULES: Range<f32> = 3.0..5.2;
 /// The gap is at least this many of an add-on's mean runs.
 const MIN_GAP_RATIO: f32 = 2.0;
+/// A region that an add-on fills to this share holds nothing else.
 const MOST_OF_REGION: f32 = 0.6;
 /// An add-on has next to no check, so each digit must be this much nearer to its pattern than to any other.
 const MAX_AMBIGUITY: f32 = 0.35;
@@ -54,7 +55,7 @@ pub(super) fn read(symbol: &Symbol, scanline: &Scanline) -> Option<AddOn> {
             (digits.len() == 5 || profile.length() - runs.edges[last] > 2.0 * module).then_some(digits)
         })
     };
-    // Most symbols have nothing after them, and need no second look.
+    // Most symbols lack the three edges of a guard after them, and are spared the other ways to place edges.
     let following = scanline
         .runs(Edges::Fine)
         .edges

@@ -11,8 +11,7 @@ use super::layers::{layers, limits};
 use super::numbers::{Line, add, dot};
 use super::profile::Profile;
 use super::runs::MIN_RUNS;
-use super::strip::{BLOCK, Strip};
-use crate::barcodes::Effort;
+use super::strip::{BLOCK, Strip, StripKind};
 use crate::geometry::Quad;
 use crate::sort::Sort;
 
@@ -30,11 +29,20 @@ const END_SLACK_SHARE: f32 = 0.15;
 const MAX_TAPER: f32 = 1.7;
 /// The rows, as shares of the region's height, that are taken to be bars at first.
 const MIDDLE_SEED: Range<f32> = 0.25..0.75;
-/// Further guesses, for a region much taller than its bars.
+/// Further guesses in a fine strip, for a region much taller than its bars.
 const SEEDS: [Range<f32>; 5] = [0.05..0.25, 0.22..0.42, 0.4..0.6, 0.58..0.78, 0.75..0.95];
+
+/// How alike a band's rows are, from 0 to 1: the lower and the upper tercile over the region's blocks. Bars come
+/// near 1, and print does not.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Coherence {
+    pub lower: f32,
+    pub upper: f32,
+}
 
 #[derive(Clone)]
 pub(super) struct Band {
+    /// The blocks of columns in which bars were found. A band that was given its lines has none.
     blocks: Vec<Ends>,
     top: Line,
     bottom: Line,
@@ -42,7 +50,7 @@ pub(super) struct Band {
 
 impl Band {
     /// Follows the bars in the middle of the region outwards, block by block.
-    pub fn find(strip: &Strip, effort: Effort) -> Option<Self> {
+    pub fn find(strip: &Strip, kind: StripKind) -> Option<Self> {
         let area = &strip.area;
         let (first, last) = (area.columns.start / BLOCK, area.columns.end.div_ceil(BLOCK));
         let middle = (first + last) / 2;
@@ -53,7 +61,7 @@ impl Band {
                 .filter_map(|block| Some((block, ends(strip, block, row(shares.start)..row(shares.end))?)));
             starts.max_by(|a, b| a.1.strength().total_cmp(&b.1.strength()))
         };
-        let others = SEEDS.iter().filter(|_| effort == Effort::Thorough).filter_map(start_from);
+        let others = SEEDS.iter().filter(|_| kind == StripKind::Fine).filter_map(start_from);
         let (middle, start) = others
             .chain(start_from(&MIDDLE_SEED))
             .max_by(|a, b| a.1.strength().total_cmp(&b.1.strength()))?;
@@ -168,9 +176,7 @@ impl Band {
         Self { blocks: Vec::new(), top: self.top + rows(TRIM_ROWS), bottom: self.bottom + rows(-TRIM_ROWS) }
     }
 
-    /// How alike the band's rows are, from 0 to 1, in the worse and in the better third of the region's
-    /// length. Bars come near 1, and print does not.
-    pub fn coherence(&self, strip: &Strip) -> [f32; 2] {
+    pub fn coherence(&self, strip: &Strip) -> Coherence {
         let shares =
             (strip.area.columns.start.div_ceil(BLOCK)..strip.area.columns.end / BLOCK).map(|block| {
                 let rows = self.rows((block * BLOCK + BLOCK / 2) as f32);
@@ -186,7 +192,8 @@ impl Band {
             });
         let mut shares: Vec<f32> = shares.filter(|share| share.is_finite()).collect();
         shares.order_by(f32::total_cmp);
-        [1, 2].map(|third| shares.get(shares.len() * third / 3).copied().unwrap_or(0.0))
+        let tercile = |third: usize| shares.get(shares.len() * third / 3).copied().unwrap_or(0.0);
+        Coherence { lower: tercile(1), upper: tercile(2) }
     }
 
     /// The mean of the band's rows.
@@ -202,7 +209,7 @@ impl Band {
         (rows.end - rows.start < FULL_REGION_SHARE * strip.area.rows.len() as f32).then_some(())?;
         let mut strip = strip.clone();
         bends::align(&mut strip, rows.clone());
-        let band = Self::find(&strip, Effort::Quick)?;
+        let band = Self::find(&strip, StripKind::Quick)?;
         let grown = band.rows(middle);
         (grown.start < rows.start + 1.0 && grown.end > rows.end - 1.0).then_some((strip, band))
     }

@@ -3,17 +3,16 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::band::Band;
+use super::band::{Band, Coherence};
 use super::databar::{self, Observation};
 use super::layers::layers;
 use super::profile::Profile;
 use super::scanline::{Edges, Scanline};
-use super::strip::Strip;
+use super::strip::{Strip, StripKind};
 use super::{add_on, bends, rows};
-use crate::barcodes::{Effort, Format, Options};
-use crate::geometry::Quad;
+use crate::barcodes::{Format, Options};
 
-/// A band is also read in this many slices, which finds thin clear lanes, and inspected in half as many.
+/// A band is also read in this many slices, one of which may be clear of damage, and inspected in half as many parts.
 pub(super) const SLICES: usize = 10;
 /// Rows less alike than this may be those of two symbols.
 pub(super) const UNIFORM_COHERENCE: f32 = 0.85;
@@ -21,14 +20,15 @@ pub(super) const UNIFORM_COHERENCE: f32 = 0.85;
 const MIN_COHERENCE: f32 = 0.6;
 /// Profiles that correlate this well read alike.
 const SAME_LIKENESS: f32 = 0.992;
-/// Undoes a camera's sharpening: the gain, and the reach in modules.
-const SMOOTHING: (f32, f32) = (-0.45, 0.8);
+/// Sharpening by this gain, over this reach, undoes a camera's own.
+const SMOOTHING_GAIN: f32 = -0.45;
+const SMOOTHING_MODULES: f32 = 0.8;
 /// What is dark over this many mean runs is a shadow. A DataBar's widest bar is a little narrower.
 const SHADOW_RUNS: f32 = 5.0;
 
-/// A way to make one profile of a band.
+/// A way to blend the rows of a band into one profile.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rows {
+pub(super) enum Blend {
     /// The mean of them all.
     Mean,
     /// Weighted by how clearly each shows the bars, block by block.
@@ -43,38 +43,39 @@ pub(super) enum Rows {
 }
 
 /// A band with its profiles, each made when it is first needed.
-pub(super) struct Lane {
+pub(super) struct BandProfiles {
     pub band: Band,
     pub mean: Scanline,
-    others: [OnceCell<Option<Scanline>>; 6],
+    /// One for each [`Blend`].
+    blends: [OnceCell<Option<Scanline>>; 6],
     slices: OnceCell<Vec<(Range<f32>, Scanline)>>,
     parts: OnceCell<Vec<Scanline>>,
 }
 
-impl Lane {
+impl BandProfiles {
     fn new(strip: &Strip, band: Band) -> Option<Self> {
         let mean = Scanline::new(band.trimmed().profile(strip)?);
-        Some(Self { band, mean, others: Default::default(), slices: OnceCell::new(), parts: OnceCell::new() })
+        Some(Self { band, mean, blends: Default::default(), slices: OnceCell::new(), parts: OnceCell::new() })
     }
 
-    /// The profile of `rows`, unless it shows the same as the mean.
-    pub fn scanline(&self, strip: &Strip, rows: Rows) -> Option<&Scanline> {
+    /// The profile by `blend`. `None` for one that would only repeat the mean.
+    pub fn scanline(&self, strip: &Strip, blend: Blend) -> Option<&Scanline> {
         let mean = &self.mean.profile;
         let extreme = |sign: f32| {
             let slices = self.slices(strip).iter().map(|(_, slice)| &slice.profile);
             self.unless_same(rows::extreme(mean, slices, sign))
         };
-        let make = || match rows {
-            Rows::Mean => None,
-            Rows::Clearest => self.unless_same(rows::clearest(strip, &self.band.trimmed(), mean)),
-            Rows::Smoothed => {
-                Some(Scanline::new(mean.sharpened(SMOOTHING.1 * self.mean.rough_module(), SMOOTHING.0)))
+        let make = || match blend {
+            Blend::Mean => None,
+            Blend::Clearest => self.unless_same(rows::clearest(strip, &self.band.trimmed(), mean)),
+            Blend::Smoothed => {
+                Some(Scanline::new(mean.sharpened(SMOOTHING_MODULES * self.mean.rough_module(), SMOOTHING_GAIN)))
             }
-            Rows::Unshaded => self.unless_same(mean.unshaded(SHADOW_RUNS * self.mean.mean_run())),
-            Rows::Darkest => extreme(-1.0),
-            Rows::Lightest => extreme(1.0),
+            Blend::Unshaded => self.unless_same(mean.unshaded(SHADOW_RUNS * self.mean.mean_run())),
+            Blend::Darkest => extreme(-1.0),
+            Blend::Lightest => extreme(1.0),
         };
-        self.others[rows as usize].get_or_init(make).as_ref().or((rows == Rows::Mean).then_some(&self.mean))
+        self.blends[blend as usize].get_or_init(make).as_ref().or((blend == Blend::Mean).then_some(&self.mean))
     }
 
     /// The slices that differ from the mean, each with its shares of the height.
@@ -83,7 +84,7 @@ impl Lane {
         self.slices.get_or_init(|| self.divided(strip, SLICES).into_iter().filter_map(unlike).collect())
     }
 
-    /// The profiles that a read is compared with.
+    /// The profiles of five parts of the height, with which a read is compared.
     pub fn parts(&self, strip: &Strip) -> &[Scanline] {
         self.parts.get_or_init(|| {
             self.divided(strip, SLICES / 2).into_iter().map(|(_, profile)| Scanline::new(profile)).collect()
@@ -104,79 +105,82 @@ impl Lane {
 
 /// A straightened strip. Several methods may read one, and each gives the same in any order.
 pub(super) struct Bars {
-    pub(super) strip: Strip,
-    pub(super) effort: Effort,
+    pub strip: Strip,
+    pub kind: StripKind,
     /// The bars in the middle of the region.
-    pub(super) main: Option<Lane>,
-    /// How alike the main lane's rows are, in the worse and in the better third of its length.
-    pub(super) coherence: [f32; 2],
-    pub(super) is_stripes: bool,
-    /// The codes around that have been read. Their bars are no sign that a symbol goes on.
-    pub(super) known: Vec<Quad>,
-    layers: OnceCell<Vec<(Range<usize>, Lane)>>,
+    pub main: Option<BandProfiles>,
+    /// That of the main band.
+    pub coherence: Coherence,
+    /// Whether the main band holds even stripes.
+    pub is_stripes: bool,
+    layers: OnceCell<Vec<(Range<usize>, BandProfiles)>>,
     rows: Vec<OnceCell<Option<Scanline>>>,
     databar_sample: OnceCell<usize>,
 }
 
 impl Bars {
-    /// Finds the band. A thorough effort also straightens bent bars, and seeks the band off the middle.
-    pub(super) fn new(mut strip: Strip, effort: Effort) -> Self {
-        let mut band = Band::find(&strip, effort);
-        if let (Some(rough), Effort::Thorough) = (&band, effort) {
+    /// Finds the band. In a fine strip it also straightens bent bars, and seeks the band off the middle.
+    pub fn new(mut strip: Strip, kind: StripKind) -> Self {
+        let mut band = Band::find(&strip, kind);
+        if let (Some(rough), StripKind::Fine) = (&band, kind) {
             let rows = rough.rows(strip.area.middle_column());
             bends::align(&mut strip, rows);
-            band = Band::find(&strip, effort).or(band);
+            band = Band::find(&strip, kind).or(band);
         }
-        let main = band.and_then(|band| Lane::new(&strip, band));
-        let coherence = main.as_ref().map_or([0.0; 2], |lane| lane.band.coherence(&strip));
-        let is_stripes = main.as_ref().is_some_and(|lane| lane.mean.is_stripes());
+        let main = band.and_then(|band| BandProfiles::new(&strip, band));
+        let coherence = main.as_ref().map_or(Coherence::default(), |main| main.band.coherence(&strip));
+        let is_stripes = main.as_ref().is_some_and(|main| main.mean.is_stripes());
         let rows = (0..strip.height).map(|_| OnceCell::new()).collect();
         Self {
             strip,
-            effort,
+            kind,
             main,
             coherence,
             is_stripes,
-            known: Vec::new(),
             layers: OnceCell::new(),
             rows,
             databar_sample: OnceCell::new(),
         }
     }
 
-    /// The main lane, if its rows are alike enough to be worth the blur model.
-    pub fn coherent(&self) -> Option<&Lane> {
-        self.main.as_ref().filter(|_| !self.is_stripes && self.coherence[1] > MIN_COHERENCE)
+    /// The main band, unless it holds even stripes.
+    pub fn unstriped(&self) -> Option<&BandProfiles> {
+        self.main.as_ref().filter(|_| !self.is_stripes)
     }
 
-    /// How like a symbol between two quiet zones its best stretch is: 0 for none, about 8 for a clean one.
+    /// The same, if its rows are alike enough to be worth the blur model.
+    pub fn coherent(&self) -> Option<&BandProfiles> {
+        self.unstriped().filter(|_| self.coherence.upper > MIN_COHERENCE)
+    }
+
+    /// How like a symbol between two quiet zones its best span is: 0 for none, about 8 for a clean one.
     pub fn span_score(&self) -> f32 {
-        let spans = self.main.as_ref().map_or(Vec::new(), |lane| databar::row_spans(&lane.mean));
+        let spans = self.main.as_ref().map_or(Vec::new(), |main| databar::row_spans(&main.mean));
         spans.first().map_or(0.0, |span| span.score)
     }
 
     /// Whether it holds even stripes, or an add-on without its symbol.
     pub fn is_pattern(&self) -> bool {
-        self.is_stripes || self.main.as_ref().is_some_and(|lane| add_on::fills_region(&lane.mean))
+        self.is_stripes || self.main.as_ref().is_some_and(|main| add_on::fills_region(&main.mean))
     }
 
     /// The stretches of alike rows in the region, if there are several that differ: symbols on top of each
     /// other, or the rows of a stacked one.
-    pub(super) fn layers(&self) -> &[(Range<usize>, Lane)] {
+    pub fn layers(&self) -> &[(Range<usize>, BandProfiles)] {
         self.layers.get_or_init(|| {
             let (mut all, region) = (layers(&self.strip), &self.strip.area.rows);
             all.retain(|layer| layer.rows.start < region.end && layer.rows.end > region.start);
             let differ = all.windows(2).any(|pair| pair[0].differs_from(&pair[1]));
-            let lanes = all.into_iter().filter(|_| differ).filter_map(|layer| {
+            let profiled = all.into_iter().filter(|_| differ).filter_map(|layer| {
                 let band = Band::level(layer.rows.start as f32..layer.rows.end as f32);
-                Some((layer.rows, Lane::new(&self.strip, band)?))
+                Some((layer.rows, BandProfiles::new(&self.strip, band)?))
             });
-            lanes.collect()
+            profiled.collect()
         })
     }
 
     /// The profile of one row of the strip.
-    pub(super) fn row(&self, row: usize) -> Option<&Scanline> {
+    pub fn row(&self, row: usize) -> Option<&Scanline> {
         let make = || Band::level(row as f32..row as f32 + 1.0).profile(&self.strip).map(Scanline::new);
         self.rows[row].get_or_init(make).as_ref()
     }
@@ -188,7 +192,7 @@ impl Bars {
     }
 
     /// The DataBar characters in some `rows`.
-    pub(super) fn databar_characters(
+    pub fn databar_characters(
         &self,
         rows: impl Iterator<Item = usize>,
         edges: Edges,
@@ -196,17 +200,19 @@ impl Bars {
         rows.filter_map(|row| Some(databar::observe(self.row(row)?, edges, row))).flatten().collect()
     }
 
-    /// How many DataBar characters show in the band's mean, or else in a few rows: those of a stack may make
-    /// no band.
-    pub(super) fn databar_sample(&self) -> usize {
+    /// How many DataBar characters show in the band's mean. If none do, a few single rows are counted, since the
+    /// rows of a stacked symbol may make no band.
+    pub fn databar_sample(&self) -> usize {
         *self.databar_sample.get_or_init(|| {
-            let (rows, is_quick) = (&self.strip.area.rows, self.effort == Effort::Quick);
+            let (rows, is_quick) = (&self.strip.area.rows, self.kind == StripKind::Quick);
             let ways = [Edges::Weighed, Edges::Fine, Edges::PastHalos, Edges::Sharpened];
-            let in_mean = self.main.iter().flat_map(|lane| ways.map(|edges| (lane, edges)));
-            let mut counts = in_mean.map(|(lane, edges)| databar::observe(&lane.mean, edges, 0).len());
+            let in_mean = self.main.iter().flat_map(|main| ways.map(|edges| (main, edges)));
+            let mut counts = in_mean.map(|(main, edges)| databar::observe(&main.mean, edges, 0).len());
             counts.find(|&count| count > 0).unwrap_or_else(|| {
                 let step = if is_quick { rows.len().div_ceil(2) } else { 2 };
-                let rows = if is_quick && self.coherence[0] > UNIFORM_COHERENCE { &(0..0) } else { rows };
+                if is_quick && self.coherence.lower > UNIFORM_COHERENCE {
+                    return 0;
+                }
                 self.databar_characters(rows.clone().skip(step / 2).step_by(step), Edges::Coarse).len()
             })
         })

@@ -1,4 +1,7 @@
 //! Straightens bent bars, row by row.
+//!
+//! [`crate::align`] iterates on a patch of a picture. Here each block of a row takes one step along a line, against
+//! a template that grows with every row, and a robust line joins the blocks so that glare in one does no harm.
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -17,7 +20,7 @@ pub(super) fn align(strip: &mut Strip, rows: Range<f32>) {
     let firsts: Vec<usize> = (columns.start / BLOCK * BLOCK..columns.end).step_by(BLOCK).collect();
     let middle = (((rows.start + rows.end) / 2.0) as usize).min(strip.height - 1);
     let mut template = strip.slopes(middle).to_vec();
-    // Upwards and downwards: the last row's correction, and how much that differed from the one before.
+    // For each direction, up and down: the last row's correction, and how much that differed from the one before.
     let mut trends = [(Line::default(), Line::default()); 2];
     for distance in 1..strip.height {
         let pair = [middle.checked_sub(distance), Some(middle + distance).filter(|&row| row < strip.height)];

@@ -9,7 +9,7 @@ use crate::barcodes::{Format, Options};
 
 /// Widths that lie nearer to their patterns than this need no second opinion.
 const CLOSE_RESIDUAL: f32 = 0.35;
-/// Nor do bars whose rows differ by less.
+/// Bars whose [`Doubt::UnlikeRows`] is less need not be read in parts.
 const LIKE_ROWS: f32 = 0.25;
 /// Paper is blank this many modules from the outer bars.
 const PAPER_MODULES: f32 = 2.5;

@@ -44,7 +44,7 @@ pub(super) fn inspect(
     let (tones, edges) = (tones(symbol, profile), compare_rows(symbol, profile, parts));
     let beside = bars_beside(symbol, is_read, scanline, band);
     symbol.doubts.raise(&[&tones[..], &edges, &beside].concat());
-    // No longer symbol has these as a piece, so what lies beside them says nothing.
+    // An EAN-13 or a strongly checked symbol is never a piece of a longer one, so what lies beside it says nothing.
     if symbol.format == Format::Ean13 || symbol.decoded.check_bits >= STRONG_CHECK_BITS {
         [Doubt::LostBeside, Doubt::BarsNear, Doubt::BarsFar]
             .iter()
@@ -52,11 +52,31 @@ pub(super) fn inspect(
     }
 }
 
-/// The symbol's ends in the strip, each with the step of one module outwards, and the modules of `profile`
-/// beyond it.
-fn ends(symbol: &Symbol, profile: &Profile) -> [(f32, f32, f32); 2] {
+/// One end of a symbol.
+struct Side {
+    column: f32,
+    /// The columns of one module outwards: negative at the left end.
+    step: f32,
+    /// How many modules the profile shows beyond it.
+    room: f32,
+}
+
+/// The blank beside one end of a symbol.
+#[derive(Clone, Copy)]
+struct Margin {
+    /// Its level near the symbol, and the same as a share of the way from the nearest ink to the nearest space.
+    paper: f32,
+    relative_paper: f32,
+    brightest: f32,
+    modules: f32,
+}
+
+fn sides(symbol: &Symbol, profile: &Profile) -> [Side; 2] {
     let ((from, to), module, first) = (symbol.extent(), symbol.module(), profile.first_column as f32);
-    [(from, -module, (from - first) / module), (to, module, (first + profile.length() - to) / module)]
+    [
+        Side { column: from, step: -module, room: (from - first) / module },
+        Side { column: to, step: module, room: (first + profile.length() - to) / module },
+    ]
 }
 
 /// What the brightness of ink, paper and margins says.
@@ -75,9 +95,7 @@ fn tones(symbol: &Symbol, profile: &Profile) -> [(Doubt, f32); 6] {
     let [contrast, light] = [&contrasts, &lights].map(|values| median(values.clone()).unwrap_or(1.0));
     let is_inverted = symbol.doubts[Doubt::Inverted] > 0.0;
 
-    // For each margin: its paper, the same as a share of the way from the nearest ink to the nearest
-    // paper, its brightest level, and its width.
-    let margin = |((end, step, room), (dark, light)): ((f32, f32, f32), (f32, f32))| {
+    let margin = |(Side { column: end, step, room }, (dark, light)): (Side, (f32, f32))| {
         let (low, high) = levels(end + BLANK_MODULES.start * step, end + BLANK_MODULES.end * step);
         let (paper, ink) = if is_inverted { (low, light) } else { (high, dark) };
         let is_blank = |halves: &usize| {
@@ -86,26 +104,26 @@ fn tones(symbol: &Symbol, profile: &Profile) -> [(Doubt, f32); 6] {
         };
         let blank = (4..=2 * QUIET_MODULES).take_while(is_blank).last().unwrap_or(3) as f32 / 2.0;
         let brightest = levels(end + BLANK_MODULES.start * step, end + blank * step).1;
-        (room > BLANK_MODULES.start).then_some((
+        (room > BLANK_MODULES.start).then_some(Margin {
             paper,
-            (paper - ink).abs() / (light - dark).max(1.0),
+            relative_paper: (paper - ink).abs() / (light - dark).max(1.0),
             brightest,
-            blank.min(room),
-        ))
+            modules: blank.min(room),
+        })
     };
-    let [left, right] = ends(symbol, profile);
+    let [left, right] = sides(symbol, profile);
     let margins = [(left, stretches[0]), (right, stretches[count - 1])].map(margin);
     let (mut tone, mut margin_glare, mut paper) = (0.0, 0.0, light);
     if let [Some(a), Some(b)] = margins {
         // Uneven light alone changes the first of these, and uneven blur alone the second.
-        tone = ((a.0 - b.0).abs() / contrast).min((a.1 - b.1).abs());
-        paper = light.max(a.2.min(b.2));
-        margin_glare = (a.2.max(b.2) - paper) / contrast;
+        tone = ((a.paper - b.paper).abs() / contrast).min((a.relative_paper - b.relative_paper).abs());
+        paper = light.max(a.brightest.min(b.brightest));
+        margin_glare = (a.brightest.max(b.brightest) - paper) / contrast;
     }
     // A picture that is the symbol and nothing else lacks no margin.
     let narrowest = match margins {
         [None, None] => QUIET_MODULES as f32,
-        _ => range(margins.into_iter().map(|margin| margin.map_or(BLANK_MODULES.start, |margin| margin.3))).0,
+        _ => range(margins.into_iter().map(|margin| margin.map_or(BLANK_MODULES.start, |margin| margin.modules))).0,
     };
     [
         (Doubt::Glare, 3.0 * (range(lights.into_iter()).1 - paper) / contrast),
@@ -171,7 +189,7 @@ fn bars_beside(
     let columns = runs.edges[1..runs.count()].iter().map(|edge| edge + profile.first_column as f32);
     let unread: Vec<f32> = columns.filter(|&column| !is_read(column)).collect();
     let [mut near, mut far, mut unseen, mut cut] = [0.0_f32; 4];
-    for ((end, step, room), meets_frame) in ends(symbol, profile).into_iter().zip(profile.meets_frame) {
+    for (Side { column: end, step, room }, meets_frame) in sides(symbol, profile).into_iter().zip(profile.meets_frame) {
         // Print beside the label is not as tall as the bars, or is taller.
         let bars = unread.windows(4).filter(|four| {
             (four[0] - end) / step > 0.0

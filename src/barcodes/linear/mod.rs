@@ -4,7 +4,7 @@
 //! the bars fill is found (`band`), and profiles of it are read: by measuring the bars when they are sharp
 //! (`snap`), and by fitting a blurred picture of them when they are not (`model`). A `symbology` turns them
 //! into text, `inspect` looks for what may have hidden some, and one rule says whether to believe the
-//! result (`evidence`). `scan` groups these `steps` into methods.
+//! result (`evidence`). `scan` groups these `steps` into the methods that the search chooses among.
 
 mod add_on;
 mod band;
@@ -12,6 +12,7 @@ mod bars;
 mod bends;
 #[cfg(test)]
 mod calibration;
+mod candidate;
 mod confirm;
 mod databar;
 mod ends;
@@ -41,27 +42,28 @@ mod tests;
 
 use self::bars::Bars;
 use self::scan::{Finding, scan};
-use self::strip::{Sampling, Strip};
+use self::steps::Reader;
+use self::strip::{Strip, StripKind};
 use super::attempt::{BarsMethod, Method, Outcome};
-use super::{Effort, Options, Region};
+use super::{Options, Region};
 use crate::frame::Pyramid;
 use crate::geometry::Quad;
 
 /// The last few strips of a picture, so that the methods that share one prepare it once.
 #[derive(Default)]
-pub(super) struct Strips(Vec<(Quad, Effort, Bars)>);
+pub(super) struct Strips(Vec<(Quad, StripKind, Bars)>);
 
 impl Strips {
-    fn of(&mut self, pyramid: &Pyramid, region: &Region, effort: Effort) -> Option<&mut Bars> {
+    fn of(&mut self, pyramid: &Pyramid, region: &Region, kind: StripKind) -> Option<&Bars> {
         const KEPT: usize = 6;
-        let is_same = |kept: &(Quad, Effort, Bars)| (kept.0, kept.1) == (region.corners, effort);
+        let is_same = |kept: &(Quad, StripKind, Bars)| (kept.0, kept.1) == (region.corners, kind);
         if !self.0.iter().any(is_same) {
-            let (crop, area) = Sampling::of(effort).plan(&region.corners, region.module_px)?;
+            let (crop, area) = kind.plan(&region.corners, region.module_px)?;
             let strip = Strip::new(&pyramid.cut(&crop), crop.to_source, pyramid.size(), area);
             self.0.truncate(KEPT - 1);
-            self.0.insert(0, (region.corners, effort, Bars::new(strip, effort)));
+            self.0.insert(0, (region.corners, kind, Bars::new(strip, kind)));
         }
-        self.0.iter_mut().find(|kept| is_same(kept)).map(|kept| &mut kept.2)
+        self.0.iter().find(|kept| is_same(kept)).map(|kept| &kept.2)
     }
 }
 
@@ -74,16 +76,18 @@ pub(super) fn attempt(
     known: &[Quad],
     strips: &mut Strips,
 ) -> Outcome {
-    use BarsMethod::{Blurred, Bold, DataBar, FineStrip, Slices, Uneven};
-    let Some(bars) = strips.of(pyramid, region, method.effort()) else { return Outcome::default() };
+    use BarsMethod::{Blurred, HeavyBlur, DataBar, FineStrip, Slices, Uneven};
+    let Some(bars) = strips.of(pyramid, region, method.strip_kind()) else { return Outcome::default() };
+    // Codes further off than half the region's size hardly show in its strip.
     let centre = region.corners.center();
     let around = region.corners.map(|corner| centre + 2.0 * (corner - centre));
-    bars.known = known.iter().copied().filter(|code| code.shared_area(&around) > 0.0).collect();
-    let Finding { barcodes, tentative, outline, is_withheld } = scan(bars, method, options);
-    // An outline that is far too large was fitted to something else, and skews the corners.
-    let refitted = barcodes.first().map(|read| read.corners);
+    let known: Vec<Quad> = known.iter().copied().filter(|code| code.shared_area(&around) > 0.0).collect();
+    let Finding { barcodes, tentative, outline, is_withheld } = scan(&Reader { bars, options, known: &known }, method);
+    // A region of over twice its symbol's area was fitted to something else and skews the corners, so the symbol
+    // is read again in its own outline.
+    let own = barcodes.first().map(|read| read.corners);
     let outline =
-        outline.or(refitted.filter(|own| barcodes.len() == 1 && 2.0 * own.area() < region.corners.area()));
+        outline.or(own.filter(|own| barcodes.len() == 1 && 2.0 * own.area() < region.corners.area()));
     let outline = outline.map(|corners| (Region { corners, ..*region }, Method::Bars(FineStrip)));
     if !barcodes.is_empty() || is_withheld {
         return Outcome { barcodes, tentative, completion: outline, ..Outcome::default() };
@@ -92,15 +96,15 @@ pub(super) fn attempt(
     let mut retries = match method {
         _ if is_pattern && databar_characters == 0 => Vec::new(),
         BarsMethod::Strip => vec![Blurred, FineStrip],
-        FineStrip => vec![Slices, DataBar, Uneven, Bold],
+        FineStrip => vec![Slices, DataBar, Uneven, HeavyBlur],
         _ => Vec::new(),
     };
     retries.retain(|&retry| bars.suits(retry));
     Outcome {
         cues: [
             bars.span_score() / 6.0,
-            3.0 * bars.coherence[0] - 2.0,
-            3.0 * bars.coherence[1] - 2.0,
+            3.0 * bars.coherence.lower - 2.0,
+            3.0 * bars.coherence.upper - 2.0,
             (databar_characters as f32).ln_1p(),
             (!tentative.is_empty()).into(),
         ],

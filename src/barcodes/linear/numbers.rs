@@ -87,13 +87,13 @@ pub(super) fn store(values: &mut [f32], fours: impl Iterator<Item = Vec4>) {
     }
 }
 
-/// The sum of products. Lengths are multiples of 4.
+/// The sum of products. Up to three values at the end are left out.
 #[inline(always)]
 pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
     fours(a).zip(fours(b)).fold(Vec4::ZERO, |sums, (a, b)| sums + a * b).element_sum()
 }
 
-/// Adds `values` to `totals`. Lengths are multiples of 4.
+/// Adds `values` to `totals`. Up to three values at the end are left out.
 #[inline(always)]
 pub(super) fn add(totals: &mut [f32], values: &[f32]) {
     for (total, value) in totals.as_chunks_mut().0.iter_mut().zip(fours(values)) {

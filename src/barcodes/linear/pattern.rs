@@ -49,7 +49,7 @@ impl Widths {
         Self { lanes: [a, b, c, d], sum: odd + even, sum_of_squares, alternating_sum: odd - even }
     }
 
-    /// Each of `widths` times its fellow here.
+    /// The products with `widths`, lane by lane.
     #[inline(always)]
     pub fn times(&self, widths: &[f32; LANES]) -> Self {
         let product = |index: usize| self.lanes[index] * Vec4::from_slice(&widths[4 * index..]);

@@ -1,4 +1,4 @@
-//! One-track Pharmacode: a number in 2 to 16 narrow and wide bars, with no guards and no check.
+//! One-track Pharmacode: a number in up to 16 narrow and wide bars, with no guards and no check.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -9,7 +9,7 @@ use super::symbol::Symbol;
 use super::symbology::Decoded;
 use crate::barcodes::Format;
 
-/// Fewer bars are in any print.
+/// The standard allows two bars, but fewer than four occur in any print.
 const BARS: RangeInclusive<usize> = 4..=16;
 /// A narrow bar is one module, a space two and a wide bar three. These are the bars' limits, in spaces.
 const NARROW: Range<f32> = 0.2..0.85;
@@ -52,7 +52,7 @@ pub(super) fn read(scanline: &Scanline, edges: Edges, is_reversed: bool) -> Vec<
         let (from, to) = (runs.edges[first], runs.edges[last]);
         let (start, end) = if is_reversed { (to, from) } else { (from, to) };
         let (format, modules) = (Format::Pharmacode, (to - from) / space * SPACE_MODULES);
-        // Bars of one width are any fence.
+        // Bars of one width could be any stripes.
         (space_error < 1.0 && digits.contains(&0) && digits.contains(&1)).then_some(())?;
         let decoded = Decoded::new(format, &number.to_string(), 1);
         Symbol { decoded, format, doubts, modules, start, end }

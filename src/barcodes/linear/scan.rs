@@ -1,29 +1,31 @@
-//! The methods that a scheduler can run on a strip, and what they find.
+//! The methods that the search can run on a strip, and what they find.
 
 use super::add_on::{self, AddOn};
-use super::bars::{Bars, Rows, UNIFORM_COHERENCE};
+use super::bars::{Bars, Blend, UNIFORM_COHERENCE};
+use super::candidate::SymbolCandidate;
 use super::model::Preset;
 use super::scanline::Edges;
-use super::steps::{Candidate, Step, Stretch};
+use super::steps::{Reader, SpanChoice, Step};
+use super::strip::StripKind;
 use super::{databar, film_edge, outline};
 use crate::barcodes::attempt::BarsMethod;
 use crate::barcodes::evidence::{STILL_BITS, STRONG_CHECK_BITS, TENTATIVE_BITS, WEAK_CHECK_MAX_BITS};
-use crate::barcodes::{Barcode, Effort, Options};
+use crate::barcodes::{Barcode, Options};
 use crate::geometry::Quad;
 
 impl BarsMethod {
     /// The strip that it reads.
-    pub(super) fn effort(self) -> Effort {
-        if matches!(self, Self::Strip | Self::Blurred) { Effort::Quick } else { Effort::Thorough }
+    pub(super) fn strip_kind(self) -> StripKind {
+        if matches!(self, Self::Strip | Self::Blurred) { StripKind::Quick } else { StripKind::Fine }
     }
 
-    /// A few steps of like cost. It stops at the first that reads.
+    /// Its steps, which are of like cost. [`scan`] stops at the first that reads.
     pub(super) fn steps(self) -> &'static [Step] {
         use Edges::{Coarse, Fine, PastHalos, Weighed};
         use Preset::{Blurred, Creased, Merged, Soft, TurnedAway, Uneven};
-        use Rows::{Clearest, Darkest, Lightest, Mean, Smoothed, Unshaded};
+        use Blend::{Clearest, Darkest, Lightest, Mean, Smoothed, Unshaded};
         use Step::{DataBarLayers, DataBarModel, DataBarStack, DataBarVotes, Measure, Model};
-        use Stretch::{Backwards, Best, Forwards, Second, Third, WithoutAddOn};
+        use SpanChoice::{Backwards, Best, Forwards, Second, Third, WithoutAddOn};
         match self {
             Self::Strip | Self::FineStrip => &[
                 Measure(Mean, Fine),
@@ -32,7 +34,7 @@ impl BarsMethod {
                 Measure(Mean, PastHalos),
                 DataBarVotes(Weighed),
                 DataBarVotes(Coarse),
-                Step::Named,
+                Step::OwnReaders,
                 Model(Mean, Forwards, Soft),
                 Step::Layers,
             ],
@@ -79,21 +81,21 @@ impl BarsMethod {
                 Model(Mean, Best, TurnedAway),
                 Model(Smoothed, Best, Soft),
             ],
-            Self::Bold => &[
+            Self::HeavyBlur => &[
                 Model(Mean, Best, Blurred),
                 Model(Mean, Second, Blurred),
-                Model(Mean, Stretch::Coarse, Uneven),
-                Model(Mean, Stretch::Coarse, Blurred),
-                Model(Mean, Stretch::Coarse, Creased),
+                Model(Mean, SpanChoice::Coarse, Uneven),
+                Model(Mean, SpanChoice::Coarse, Blurred),
+                Model(Mean, SpanChoice::Coarse, Creased),
                 Model(Mean, Best, Merged),
                 Model(Mean, Second, Uneven),
                 Model(Mean, Second, TurnedAway),
-                Model(Mean, Stretch::Coarse, TurnedAway),
+                Model(Mean, SpanChoice::Coarse, TurnedAway),
                 Model(Mean, WithoutAddOn, Soft),
                 Model(Mean, WithoutAddOn, Blurred),
                 Model(Mean, Third, Blurred),
-                Model(Mean, Stretch::Coarse, Merged),
-                Model(Darkest, Stretch::Coarse, Uneven),
+                Model(Mean, SpanChoice::Coarse, Merged),
+                Model(Darkest, SpanChoice::Coarse, Uneven),
             ],
         }
     }
@@ -101,7 +103,7 @@ impl BarsMethod {
     /// Every one, cheapest first.
     #[cfg(test)]
     pub(super) const ALL: [Self; 7] =
-        [Self::Strip, Self::Blurred, Self::FineStrip, Self::Slices, Self::DataBar, Self::Uneven, Self::Bold];
+        [Self::Strip, Self::Blurred, Self::FineStrip, Self::Slices, Self::DataBar, Self::Uneven, Self::HeavyBlur];
 }
 
 impl Bars {
@@ -112,7 +114,7 @@ impl Bars {
             _ if self.is_stripes => false,
             BarsMethod::Slices => self.main.is_some() || self.databar_sample() > 0,
             BarsMethod::DataBar => self.coherent().is_some() || !self.layers().is_empty(),
-            BarsMethod::Blurred | BarsMethod::Uneven | BarsMethod::Bold => self.coherent().is_some(),
+            BarsMethod::Blurred | BarsMethod::Uneven | BarsMethod::HeavyBlur => self.coherent().is_some(),
         }
     }
 }
@@ -123,31 +125,32 @@ pub(super) struct Finding {
     pub barcodes: Vec<Barcode>,
     /// Reads with too little evidence for a still, to which further frames of a video could add enough.
     pub tentative: Vec<Barcode>,
-    /// A better outline, if the strip cut off something that is worth a second look.
+    /// A better outline for another attempt, if the strip cut something off or shows it badly.
     pub outline: Option<Quad>,
-    /// Whether a read is held back until that look has seen what lies beside it.
+    /// Whether a read is held back until that attempt has seen what lies beside it.
     pub is_withheld: bool,
 }
 
 /// Reads the symbols in a strip by one method.
-pub(super) fn scan(bars: &Bars, method: BarsMethod, options: &Options) -> Finding {
-    let mut doubted: Option<Candidate> = None;
-    for step in method.steps() {
+pub(super) fn scan(reader: &Reader, method: BarsMethod) -> Finding {
+    let bars = reader.bars;
+    let mut doubted: Option<SymbolCandidate> = None;
+    for &step in method.steps() {
         let (believed, others): (Vec<_>, _) =
-            step.run(bars, options).into_iter().partition(Candidate::is_believed);
+            reader.run(step).into_iter().partition(SymbolCandidate::is_believed);
         if let Some(withheld) = believed.iter().find(|candidate| candidate.may_be_piece()) {
-            let band = withheld.band.as_ref().or(bars.main.as_ref().map(|lane| &lane.band));
-            let outline = band.map(|band| outline::wider(&bars.strip, band, &withheld.symbol));
+            let outline = withheld.band_in(bars).map(|band| outline::wider(&bars.strip, band, &withheld.symbol));
             return Finding { outline, is_withheld: true, ..Finding::default() };
         }
         if !believed.is_empty() {
-            return report(bars, with_neighbours(bars, believed, options));
+            return report(bars, with_neighbours(reader, believed));
         }
-        let bits = |candidate: &Candidate| candidate.symbol.evidence_bits();
+        let bits = |candidate: &SymbolCandidate| candidate.symbol.evidence_bits();
         doubted = others.into_iter().chain(doubted).max_by(|a, b| bits(a).total_cmp(&bits(b)));
     }
+    // More frames help only a read whose doubts are those of noise and focus.
     let tentative =
-        doubted.filter(|doubted| !doubted.may_be_piece()).filter(|Candidate { symbol, .. }| {
+        doubted.filter(|doubted| !doubted.may_be_piece()).filter(|SymbolCandidate { symbol, .. }| {
             let lasting = symbol.doubts.lasting().evidence_bits(symbol.format, symbol.decoded.check_bits);
             symbol.evidence_bits() >= TENTATIVE_BITS && lasting >= STILL_BITS
         });
@@ -155,19 +158,21 @@ pub(super) fn scan(bars: &Bars, method: BarsMethod, options: &Options) -> Findin
         barcodes: Vec::new(),
         tentative: tentative.map_or(Vec::new(), |candidate| report(bars, vec![candidate]).barcodes),
         outline: matches!(method, BarsMethod::Strip | BarsMethod::FineStrip)
-            .then(|| better_outline(bars, options))
+            .then(|| better_outline(bars, reader.options))
             .flatten(),
         is_withheld: false,
     }
 }
 
 /// `found`, and any other symbols above or below it in the region. Then each keeps to its own rows.
-fn with_neighbours(bars: &Bars, mut found: Vec<Candidate>, options: &Options) -> Vec<Candidate> {
+fn with_neighbours(reader: &Reader, mut found: Vec<SymbolCandidate>) -> Vec<SymbolCandidate> {
     let steps = [Step::Layers, Step::Slices(Edges::Weighed)];
-    for step in &steps[..if bars.coherence[0] > UNIFORM_COHERENCE { 1 } else { 2 }] {
-        let mut others = step.run(bars, options);
+    // Slices of a uniform band all show the same symbol.
+    let is_uniform = reader.bars.coherence.lower > UNIFORM_COHERENCE;
+    for &step in &steps[..if is_uniform { 1 } else { 2 }] {
+        let mut others = reader.run(step);
         others.retain(|other| other.band.is_some() && other.is_believed() && !other.may_be_piece());
-        let is_among = |one: &Candidate, all: &[Candidate]| {
+        let is_among = |one: &SymbolCandidate, all: &[SymbolCandidate]| {
             all.iter().any(|other| other.symbol.payload() == one.symbol.payload())
         };
         if !others.iter().all(|other| is_among(other, &found)) {
@@ -188,29 +193,29 @@ fn better_outline(bars: &Bars, options: &Options) -> Option<Quad> {
     (!bars.is_stripes).then_some(())?;
     let rows = (0..strip.height).filter(|_| databar::is_wanted(options) && bars.databar_sample() > 0);
     databar::stack_outline(strip, &bars.databar_characters(rows, Edges::Weighed)).or_else(|| {
-        let lane = bars.coherent().filter(|_| bars.effort == Effort::Thorough)?;
+        let main = bars.coherent().filter(|_| bars.kind == StripKind::Fine)?;
         let longer =
-            outline::longer(strip, &lane.band, &lane.mean).filter(|_| bars.coherence[0] > UNIFORM_COHERENCE);
-        longer.or_else(|| outline::closer(strip, &lane.band, &lane.mean, lane.mean.promising_span()?))
+            outline::longer(strip, &main.band, &main.mean).filter(|_| bars.coherence.lower > UNIFORM_COHERENCE);
+        longer.or_else(|| outline::closer(strip, &main.band, &main.mean, main.mean.promising_span()?))
     })
 }
 
 /// The results for `candidates`. Those that fill the band get their add-ons and their full height.
-fn report(bars: &Bars, candidates: Vec<Candidate>) -> Finding {
+fn report(bars: &Bars, candidates: Vec<SymbolCandidate>) -> Finding {
     let (mut finding, main) = (Finding::default(), bars.main.as_ref());
     let fills_band = candidates.iter().any(|candidate| candidate.band.is_none());
-    let straightened = main.filter(|_| fills_band).and_then(|lane| lane.band.straightened(&bars.strip));
-    for Candidate { symbol, band } in candidates {
+    let straightened = main.filter(|_| fills_band).and_then(|main| main.band.straightened(&bars.strip));
+    for SymbolCandidate { symbol, band } in candidates {
         let mut payload = symbol.payload().clone();
         let corners = if let Some(band) = band {
             band.quad(&bars.strip, symbol.start, symbol.end)
         } else {
-            let Some(lane) = main else { continue };
+            let Some(main) = main else { continue };
             let (strip, band) =
-                straightened.as_ref().map_or((&bars.strip, &lane.band), |(strip, band)| (strip, band));
+                straightened.as_ref().map_or((&bars.strip, &main.band), |(strip, band)| (strip, band));
             let mut outline =
                 outline::centred(strip, band, &symbol).or_else(|| outline::taller(strip, band, &symbol));
-            match add_on::read(&symbol, &lane.mean) {
+            match add_on::read(&symbol, &main.mean) {
                 Some(AddOn::Digits(digits)) => payload = payload.with_add_on(&digits),
                 Some(AddOn::CutOff { end }) => outline = Some(band.quad(strip, symbol.start, end)),
                 None => {}

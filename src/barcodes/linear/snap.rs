@@ -81,7 +81,7 @@ impl<'a> Matcher<'a> {
         is_quiet(runs.margin_before(first), module).then_some(())?;
         if let ([_, characters, stop], true) = (&symbology.slots[..], symbology.repeats) {
             self.take(walk, start, characters)?;
-            // A Codabar's ends are one width away from its data, so a fence can lie between the two.
+            // A Codabar's start and stop differ from its data in one width, so even stripes can resemble both.
             let ends = if symbology.is_reversed { stop } else { start };
             let ends = if symbology.format == Format::Codabar { &ends[..] } else { &[] };
             loop {
@@ -98,7 +98,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Consumes one pattern of `alphabet` if the next runs resemble it, and returns the module's width.
-    /// They must not resemble any of `rivals` as well: a fence is no row of starts, data and stops.
+    /// They must not resemble any of `rivals` as well: runs that could be a start, data or a stop alike are stripes.
     fn take(&self, walk: &mut Walk, alphabet: &Alphabet, rivals: &[Pattern]) -> Option<f32> {
         let (widths, spread) = (self.widths[walk.edge..].first_chunk()?, walk.spread);
         let (mut layout, mut seen) = (alphabet[0].runs(), alphabet[0].counted.times(widths));

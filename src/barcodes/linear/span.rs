@@ -1,4 +1,4 @@
-//! Finds the stretches of a profile that quiet zones enclose, when blur leaves that in doubt.
+//! Finds spans: the stretches of a profile that quiet zones seem to enclose, for the blur model to try.
 
 use std::ops::Range;
 
@@ -146,7 +146,7 @@ fn quietness(runs: &Runs, edge: usize) -> f32 {
     // A narrow margin is still one if the label ends there.
     let mean = runs.mean_width(edge, edge + NEIGHBOURS);
     let ends_label = runs.margin_before(edge - 1) > SURE_MARGIN_RATIO * mean && ratio > NARROW_MARGIN_RATIO;
-    // The quiet zone of a dark symbol on a dark pack is no light symbol's first bar.
+    // On a dark pack, a dark symbol's quiet zone could pass for the first bar of a light symbol, but is too wide.
     let too_wide = if runs.is_dark(edge) {
         0.0
     } else {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::numbers::{Line, dot, fours, interpolate, store};
-use crate::barcodes::Effort;
 use crate::frame::{Crop, Plane};
 use crate::geometry::{Homography, Quad};
 
@@ -16,25 +15,33 @@ const MAX_SHIFT: usize = 3;
 /// Rows correlate at least this well where there are bars.
 pub(super) const MIN_CORRELATION: f32 = 0.55;
 
+/// The two strips that may be cut from a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum StripKind {
+    /// Few rows, straightened together.
+    Quick,
+    /// Wider, with thin rows that are each aligned on their own.
+    Fine,
+}
+
 /// How much of the picture around a region is fetched, and how finely.
-#[derive(Clone, Copy)]
-pub(super) struct Sampling {
+struct Sampling {
     /// What is added to each side, as a share of the region's length and height.
-    pub margin: Vec2,
+    margin: Vec2,
     /// Columns across the region, unless that is finer than half a pixel or coarser than its modules.
-    pub columns: f32,
-    /// Columns that one row is as high as. Its pixels are averaged along the bars.
-    pub row_height: f32,
-    pub max_rows: f32,
+    columns: f32,
+    /// The height of a row, in columns. Its pixels are averaged along the bars.
+    row_height: f32,
+    max_rows: f32,
     /// The most samples that are averaged down one row.
-    pub max_taps: f32,
+    max_taps: f32,
 }
 
 /// About three columns to an EAN's module, and room for a region that fell a quarter short.
 const QUICK: Sampling =
     Sampling { margin: Vec2::new(0.25, 0.3), columns: 320.0, row_height: 8.0, max_rows: 14.0, max_taps: 3.0 };
 /// Thin rows for bent bars and stacked symbols, and room for a region that holds half of its symbol.
-const THOROUGH: Sampling =
+const FINE: Sampling =
     Sampling { margin: Vec2::new(0.6, 0.4), columns: 384.0, row_height: 5.0, max_rows: 32.0, max_taps: 4.0 };
 
 /// A rectangle of a strip.
@@ -50,22 +57,20 @@ impl Area {
     }
 }
 
-impl Sampling {
-    pub fn of(effort: Effort) -> Self {
-        if effort == Effort::Quick { QUICK } else { THOROUGH }
-    }
-
+impl StripKind {
     /// The crop around `quad`, and where the quad lies in it.
-    pub fn plan(&self, quad: &Quad, module_px: f32) -> Option<(Crop, Area)> {
+    pub fn plan(self, quad: &Quad, module_px: f32) -> Option<(Crop, Area)> {
         const MAX_COLUMNS: f32 = 2400.0;
         const MIN_ROWS: f32 = 8.0;
+        let Sampling { margin, columns, row_height, max_rows, max_taps } =
+            if self == Self::Quick { QUICK } else { FINE };
         let size_px = quad.size();
         let for_modules = (2.5 / module_px).min(1.0) * size_px.x;
         let columns =
-            self.columns.max(for_modules).min(2.0 * size_px.x).clamp(2.0 * BLOCK as f32, MAX_COLUMNS);
-        let rows = (size_px.y * columns / size_px.x / self.row_height).clamp(MIN_ROWS, self.max_rows);
+            columns.max(for_modules).min(2.0 * size_px.x).clamp(2.0 * BLOCK as f32, MAX_COLUMNS);
+        let rows = (size_px.y * columns / size_px.x / row_height).clamp(MIN_ROWS, max_rows);
         let inner = Vec2::new(columns, rows).round();
-        let before = (inner * self.margin).round();
+        let before = (inner * margin).round();
         let size = (inner + 2.0 * before).as_uvec2();
         let to_source =
             Homography::from_rectangle(inner, quad)? * Homography::scale_and_shift(Vec2::ONE, -before);
@@ -75,7 +80,7 @@ impl Sampling {
         let taps = size_px.y / inner.y / (2 << crop.level) as f32;
         let (from, to) = (before.as_usizevec2(), (before + inner).as_usizevec2());
         let area = Area { columns: from.x..to.x, rows: from.y..to.y };
-        size_px.is_finite().then(|| (crop.averaged(taps.round().clamp(1.0, self.max_taps) as u32), area))
+        size_px.is_finite().then(|| (crop.averaged(taps.round().clamp(1.0, max_taps) as u32), area))
     }
 }
 
@@ -86,6 +91,7 @@ pub(super) struct Strip {
     /// Where the region itself lies. The rest is margin.
     pub area: Area,
     to_source: Homography,
+    /// The levels as they were cut, before any shift.
     crop: Vec<f32>,
     /// For each row of the crop, the positions that lie inside the picture.
     inside: Vec<Range<f32>>,
@@ -144,6 +150,7 @@ impl Strip {
         self.shifts[row]
     }
 
+    /// Resamples a row from the crop, moved left by `shift`.
     pub fn set_shift(&mut self, row: usize, shift: Line) {
         let column = |at: f32| (((at - shift.offset) / (1.0 + shift.slope) + 0.5) as usize).min(self.width);
         let (first, end) = (column(self.inside[row].start), column(self.inside[row].end));

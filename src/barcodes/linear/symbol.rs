@@ -49,7 +49,7 @@ impl Symbol {
     }
 
     /// Moves it from the positions of `profile` to the strip's columns, if the profile shows `seen_modules`
-    /// of each margin. If not, it may be what the picture's edge has left of a longer symbol.
+    /// of each margin. If not, it may be a piece of a longer symbol that the picture's or the strip's edge has cut.
     pub fn in_strip(self, profile: &Profile, seen_modules: f32) -> Option<Self> {
         let (from, to) = self.extent();
         let margins = [from, profile.length() - to].map(|room| room / self.module());

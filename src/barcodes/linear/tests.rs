@@ -1,20 +1,21 @@
-//! Garbage for every stage that reads a strip. Pictures of real symbols are in `tests/linear`.
+//! Strips drawn from runs, most of them garbage, through every method. Pictures of real symbols are in `tests/linear`.
 
 use glam::{UVec2, Vec2};
 use proptest::prelude::*;
 
 use super::bars::Bars;
 use super::scan::scan;
-use super::strip::{Sampling, Strip};
+use super::steps::Reader;
+use super::strip::{Strip, StripKind};
 use super::symbology::SYMBOLOGIES;
 use crate::barcodes::attempt::BarsMethod;
-use crate::barcodes::{Effort, Options};
+use crate::barcodes::Options;
 use crate::frame::Plane;
 use crate::geometry::Quad;
 
 /// What is read in the crop of `quad`, if each of its rows shows the runs that `row_runs` gives for it.
-fn texts_in<'a>(quad: Quad, effort: Effort, row_runs: impl Fn(usize) -> &'a [(usize, u8)]) -> Vec<String> {
-    let Some((crop, area)) = Sampling::of(effort).plan(&quad, 2.0) else { return Vec::new() };
+fn texts_in<'a>(quad: Quad, kind: StripKind, row_runs: impl Fn(usize) -> &'a [(usize, u8)]) -> Vec<String> {
+    let Some((crop, area)) = kind.plan(&quad, 2.0) else { return Vec::new() };
     let (width, height) = (crop.size.x as usize, crop.size.y as usize);
     let row = |row| {
         let levels = row_runs(row).iter().flat_map(|&(length, level)| std::iter::repeat_n(level, length));
@@ -22,9 +23,9 @@ fn texts_in<'a>(quad: Quad, effort: Effort, row_runs: impl Fn(usize) -> &'a [(us
     };
     let plane = Plane { width, height, levels: (0..height).flat_map(row).collect() };
     let strip = Strip::new(&plane, crop.to_source, UVec2::new(640, 480), area);
-    let bars = Bars::new(strip, effort);
-    let mut found =
-        BarsMethod::ALL.into_iter().map(|method| scan(&bars, method, &Options::default()).barcodes);
+    let bars = Bars::new(strip, kind);
+    let reader = Reader { bars: &bars, options: &Options::default(), known: &[] };
+    let mut found = BarsMethod::ALL.into_iter().map(|method| scan(&reader, method).barcodes);
     found.find(|barcodes| !barcodes.is_empty()).into_iter().flatten().map(|barcode| barcode.text).collect()
 }
 
@@ -32,8 +33,8 @@ fn bars(modules: impl IntoIterator<Item = usize>) -> Vec<(usize, u8)> {
     modules.into_iter().zip([30, 220].into_iter().cycle()).map(|(width, level)| (3 * width, level)).collect()
 }
 
-fn efforts() -> impl Strategy<Value = Effort> {
-    prop_oneof![Just(Effort::Quick), Just(Effort::Thorough)]
+fn kinds() -> impl Strategy<Value = StripKind> {
+    prop_oneof![Just(StripKind::Quick), Just(StripKind::Fine)]
 }
 
 fn in_the_middle() -> Quad {
@@ -53,10 +54,14 @@ fn finder() -> impl Strategy<Value = Vec<usize>> {
     )
 }
 
-/// What is read in bars and spaces of these widths.
+/// Bars and spaces whose widths are the digits of `runs`.
+fn bars_of(runs: &str) -> Vec<(usize, u8)> {
+    bars(runs.bytes().filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0')))
+}
+
 fn texts_of(runs: &str) -> Vec<String> {
-    let row = bars(runs.bytes().filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0')));
-    texts_in(in_the_middle(), Effort::Quick, |_| &row)
+    let row = bars_of(runs);
+    texts_in(in_the_middle(), StripKind::Quick, |_| &row)
 }
 
 #[test]
@@ -73,14 +78,12 @@ fn a_symbol_of_only_check_characters_is_nothing() {
 
 #[test]
 fn two_code_128s_in_one_strip_both_read() {
-    let runs =
-        |runs: &str| bars(runs.bytes().filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0')));
     // Set C: 12 34 56 with the check character 44, and 98 76 54 with 2.
-    let upper = runs("211232 112232 131123 331121 132131 2331112");
-    let lower = runs("211232 411311 221114 311123 222221 2331112");
-    for (effort, gap) in [(Effort::Quick, 11), (Effort::Thorough, 22)] {
+    let upper = bars_of("211232 112232 131123 331121 132131 2331112");
+    let lower = bars_of("211232 411311 221114 311123 222221 2331112");
+    for (kind, gap) in [(StripKind::Quick, 11), (StripKind::Fine, 22)] {
         let row = |row: usize| [&upper[..], &[], &lower][(row.cmp(&gap) as i8 + 1) as usize];
-        let mut texts = texts_in(in_the_middle(), effort, row);
+        let mut texts = texts_in(in_the_middle(), kind, row);
         texts.sort();
         assert_eq!(texts, ["123456", "987654"]);
     }
@@ -93,26 +96,26 @@ proptest! {
     fn random_greys_in_any_outline_are_nothing(
         corners in prop::array::uniform4((-300.0..900.0_f32, -300.0..800.0_f32)),
         rows in prop::collection::vec(prop::collection::vec((1..14_usize, any::<u8>()), 0..150), 1..4),
-        effort in efforts(),
+        kind in kinds(),
     ) {
         let quad = Quad(corners.map(Vec2::from));
-        prop_assert_eq!(texts_in(quad, effort, |row| &rows[row / 6 % rows.len()]), [""; 0]);
+        prop_assert_eq!(texts_in(quad, kind, |row| &rows[row / 6 % rows.len()]), [""; 0]);
     }
 
     #[test]
-    fn random_bars_are_nothing(modules in prop::collection::vec(1..5_usize, 15..70), effort in efforts()) {
+    fn random_bars_are_nothing(modules in prop::collection::vec(1..5_usize, 15..70), kind in kinds()) {
         let row = bars(modules);
-        prop_assert_eq!(texts_in(in_the_middle(), effort, |_| &row), [""; 0]);
+        prop_assert_eq!(texts_in(in_the_middle(), kind, |_| &row), [""; 0]);
     }
 
     #[test]
     fn random_runs_around_databar_finders_are_nothing(
         pairs in prop::collection::vec((character(), finder(), character()), 1..4),
-        effort in efforts(),
+        kind in kinds(),
     ) {
         let runs = pairs.into_iter().flat_map(|(before, finder, after)| [before, finder, after].concat());
         let row = bars([1].into_iter().chain(runs).chain([1, 1]));
-        prop_assert_eq!(texts_in(in_the_middle(), effort, |_| &row), [""; 0]);
+        prop_assert_eq!(texts_in(in_the_middle(), kind, |_| &row), [""; 0]);
     }
 
     #[test]

@@ -1,15 +1,17 @@
-//! Where codes are known to be in a picture: the one meaning of "already read".
+//! The codes of a picture that are already read, whether in this search or by the tracker.
 
 use glam::Vec2;
 
 use crate::barcodes::results::Barcode;
 use crate::geometry::Quad;
 
+/// A sheet of labels has hundreds of codes, and the last few stand for them.
 const COMPARED_CODES: usize = 16;
 
 pub struct Codes {
     /// First those that were known before this picture, then those read in it.
     pub outlines: Vec<Quad>,
+    /// How many of them were known before.
     known: usize,
     /// Every read of a code that was not known before. One code may have several.
     pub reads: Vec<Barcode>,
@@ -35,12 +37,11 @@ impl Codes {
         earlier.is_none()
     }
 
-    /// From 0 to 1: how like the likest code `outline` is in both sides, and how near to the nearest.
+    /// From 0 to 1: how closely the sides of `outline` match those of any code, and how near it is to any.
     pub fn compare(&self, outline: &Quad) -> (f32, f32) {
         let sides = |quad: &Quad| quad.size().max(Vec2::ONE);
         let sorted = |size: Vec2| Vec2::new(size.min_element(), size.max_element());
         let (own, centre) = (sorted(sides(outline)), outline.center());
-        // A sheet of labels has hundreds, and the last few stand for them.
         self.outlines.iter().rev().take(COMPARED_CODES).fold((0.0, 0.0), |(likeness, nearness), code| {
             let (size, distance) = (sorted(sides(code)), code.center().distance(centre));
             let like = (own.min(size) / own.max(size)).element_product();

@@ -7,6 +7,7 @@ mod outlook;
 mod policy;
 mod queue;
 mod ranking;
+mod read;
 
 use glam::Vec2;
 
@@ -15,23 +16,26 @@ pub use self::outlook::Outlook;
 pub(super) use self::policy::{Policy, Record};
 use self::queue::Queue;
 use self::ranking::{Features, History, Origin};
+use self::read::read;
 use super::attempt::{Cues, Method, Outcome};
 use super::localizer::{Blob, Extent, Maps};
 use super::merge::merge;
 use super::options::Options;
 use super::results::{Barcode, Region, RegionKind, Scan};
-use super::{linear, matrix};
+use super::linear;
 use crate::frame::Pyramid;
 use crate::geometry::Quad;
 use crate::sort::Sort;
 
-/// A candidate is outlined afresh once new codes cover this share of it.
+/// A candidate is outlined afresh once codes that were read since cover this share of it.
 const CHANGED_SHARE: f32 = 0.15;
 /// It counts as read once codes cover this share.
 const READ_SHARE: f32 = 0.5;
-/// A reader's outline may lead to another this often.
-const MOST_OUTLINES: u8 = 2;
-/// A picture of up to this side has too few cells for the localizer to be trusted.
+/// An unread region is left out if it shares this much with a code or a better region, of the smaller of the two.
+const SAME_PLACE_SHARE: f32 = 0.15;
+/// The longest chain of outlines, each proposed by an attempt on the one before.
+const MAX_OUTLINE_DEPTH: u8 = 2;
+/// A picture whose shorter side is no more than this has too few cells for the localizer to be trusted.
 const SMALL_PICTURE_PX: f32 = 320.0;
 /// An unread candidate is reported if its first attempt had this chance, and it has this score.
 const REPORTED_CHANCE: f32 = 0.15;
@@ -44,6 +48,7 @@ struct Candidate {
     origin: Origin,
     /// How many codes were known when it was outlined.
     codes_before: usize,
+    /// The chance of its first attempt, when that was queued.
     first_chance: f32,
     /// Whether it was read, outlined afresh, or found to be a pattern.
     is_closed: bool,
@@ -66,8 +71,11 @@ pub(super) struct Search<'a> {
     maps: Maps,
     candidates: Vec<Candidate>,
     queue: Queue<Attempt>,
+    /// How many blobs the localizer takes for codes.
     likely_blobs: usize,
+    /// How many attempts have been made.
     attempts: usize,
+    /// The outline and the method of each attempt that read nothing new.
     failures: Vec<(Quad, Method)>,
     codes: Codes,
     /// Reads with too little evidence to stand alone.
@@ -84,18 +92,17 @@ impl<'a> Search<'a> {
         policy: &'a mut dyn Policy,
     ) -> Self {
         known.iter().for_each(|code| maps.erase(code));
-        let (candidates, failures, queue, codes) = (Vec::new(), Vec::new(), Queue::new(), Codes::new(known));
         let mut search = Self {
             options,
             policy,
             size,
             maps,
-            candidates,
-            queue,
+            candidates: Vec::new(),
+            queue: Queue::new(),
             likely_blobs: 0,
             attempts: 0,
-            failures,
-            codes,
+            failures: Vec::new(),
+            codes: Codes::new(known),
             tentative: Vec::new(),
         };
         let kinds =
@@ -120,7 +127,7 @@ impl<'a> Search<'a> {
     }
 
     /// Certain if a code is known or was read. Otherwise the best blob's score times its first attempt's chance:
-    /// print often passes one of the two models, and seldom both.
+    /// other print often gets a high score or a high chance, and seldom both.
     pub fn outlook(&self) -> Outlook {
         let of = |Candidate { blob, first_chance, .. }: &Candidate| Outlook {
             probability: blob.region.score * first_chance,
@@ -144,6 +151,7 @@ impl<'a> Search<'a> {
     /// Makes attempts while they are worth their cost.
     pub fn run(&mut self, pyramid: &Pyramid) {
         let mut strips = linear::Strips::default();
+        // Once not even a certain read is afforded, nothing is.
         while self.policy.affords(1.0)
             && let Some((attempt, queued)) = self.queue.pop()
         {
@@ -162,7 +170,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Counts the reads that fell short among the others where no code is, for a tracker to add up.
+    /// Adds the tentative reads to the results, except where a code is known, for a tracker to add up their evidence.
     pub fn keep_tentative(&mut self) {
         self.tentative.retain(|read| !self.codes.outlines.iter().any(|code| code.coincides(&read.corners)));
         self.codes.reads.append(&mut self.tentative);
@@ -195,7 +203,7 @@ impl<'a> Search<'a> {
         while let Some((region, _)) = likely.pop() {
             let mut taken = self.codes.outlines.iter().chain(regions.iter().map(|better| &better.corners));
             let is_same_place = |other: &Quad| {
-                other.shared_area(&region.corners) > CHANGED_SHARE * other.area().min(region.corners.area())
+                other.shared_area(&region.corners) > SAME_PLACE_SHARE * other.area().min(region.corners.area())
             };
             if !taken.any(is_same_place) {
                 regions.push(region);
@@ -220,7 +228,7 @@ impl<'a> Search<'a> {
     }
 
     fn propose_for(&mut self, blob: Blob, origin: Origin, method: Method, led_by: Option<usize>, cues: Cues) {
-        // The failures at its place are looked up only when its turn comes, which most specks never see.
+        // The failures at its place are left out until it reaches the head of the queue, as most small blobs never do.
         let features = Features::of(&blob, origin, cues, self.history(&blob.region.corners), self.size);
         let (first_chance, codes_before) = (features.chance(method), self.codes.outlines.len());
         let attempt = Attempt { candidate: self.candidates.len(), method, led_by, cues };
@@ -228,13 +236,14 @@ impl<'a> Search<'a> {
         self.candidates.push(Candidate { blob, origin, codes_before, first_chance, is_closed: false });
     }
 
+    /// Queues `attempt` if it is expected to gain more than it costs.
     fn enqueue(&mut self, attempt: Attempt, priority: f32) {
         if priority >= 1.0 {
             self.queue.push(attempt, priority);
         }
     }
 
-    /// An attempt's features, its chance, and what it is expected to gain for each unit of cost.
+    /// An attempt's features, its chance and its priority, given all that has happened so far.
     fn rank(&self, &Attempt { candidate, method, cues, .. }: &Attempt) -> (Features, f32, f32) {
         let Candidate { blob, origin, .. } = &self.candidates[candidate];
         let (outline, area) = (&blob.region.corners, blob.region.corners.area());
@@ -267,12 +276,13 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// What an attempt is expected to gain for each unit of cost.
     fn priority(&self, chance: f32, features: &Features, blob: &Blob, method: Method) -> f32 {
         chance * self.policy.worth(&blob.region, method) / features.cost(method)
     }
 
-    /// Whether a candidate still stands as it was outlined. Codes that touch share a blob, so what reads
-    /// leave of one is outlined afresh.
+    /// Whether a candidate is still worth an attempt. Codes that touch share a blob, so one that new reads have
+    /// partly covered is closed here, and the rest of it is proposed instead.
     fn is_open(&mut self, index: usize) -> bool {
         let Candidate { blob, codes_before, is_closed, .. } = self.candidates[index];
         if !is_closed && self.codes.share_of(&blob.region.corners, codes_before) > CHANGED_SHARE {
@@ -288,6 +298,7 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Makes an attempt, and queues those that it leads to.
     fn make(
         &mut self,
         attempt: Attempt,
@@ -296,26 +307,10 @@ impl<'a> Search<'a> {
         strips: &mut linear::Strips,
     ) {
         let (Candidate { blob, origin, .. }, method) = (self.candidates[attempt.candidate], attempt.method);
-        let mut read = |region: &Region, method| match method {
-            Method::Bars(method) => {
-                linear::attempt(pyramid, region, method, self.options, &self.codes.outlines, strips)
-            }
-            Method::Grid(method) => {
-                matrix::attempt(pyramid, region, method, self.options, &self.codes.outlines)
-            }
-        };
-        let Outcome { mut barcodes, tentative, cues, retries, outlines, completion, is_pattern } =
-            read(&blob.region, method);
-        for again in completion.into_iter().flat_map(|(region, method)| read(&region, method).barcodes) {
-            let is_same =
-                |first: &Barcode| first.agrees_with(&again) && first.corners.coincides(&again.corners);
-            barcodes.retain(|first| !is_same(first) || first.extras() > again.extras());
-            barcodes.push(again);
-        }
-        let components = barcodes.iter().filter_map(|code| matrix::component_of(pyramid, code, &blob.region));
-        barcodes.extend(components.collect::<Vec<_>>());
+        let Outcome { barcodes, tentative, cues, retries, outlines, is_pattern, .. } =
+            read(pyramid, &blob.region, method, self.options, &self.codes.outlines, strips);
         let new = self.accept(barcodes);
-
+        self.tentative.extend(tentative);
         self.policy.record(&Record {
             region: &blob.region,
             method,
@@ -323,36 +318,36 @@ impl<'a> Search<'a> {
             led_by: attempt.led_by,
             reads: new.len(),
         });
-        let (led_by, depth) =
-            (Some(self.attempts), if let Origin::Outline(depth) = origin { depth + 1 } else { 0 });
-        for (region, method) in outlines.into_iter().filter(|_| depth < MOST_OUTLINES) {
+        let led_by = Some(self.attempts);
+        self.attempts += 1;
+
+        let depth = if let Origin::Outline(depth) = origin { depth + 1 } else { 0 };
+        for (region, method) in outlines.into_iter().filter(|_| depth < MAX_OUTLINE_DEPTH) {
             self.propose_for(Blob { region, ..blob }, Origin::Outline(depth), method, led_by, cues);
         }
-        self.attempts += 1;
-        self.tentative.extend(tentative);
         if new.is_empty() {
-            self.failures.push((blob.region.corners, method));
             self.candidates[attempt.candidate].is_closed = is_pattern && retries.is_empty();
-            for retry in retries.into_iter().map(|method| Attempt { method, led_by, cues, ..attempt }) {
-                self.enqueue(retry, self.rank(&retry).2);
-            }
-            let is_first = origin == Origin::Blob && method == Method::first_for(blob.region.kind);
-            if let Some(bars) =
-                blob.as_bars().filter(|_| is_first && self.options.wants_any(RegionKind::Linear))
-            {
-                self.propose_for(
-                    bars,
-                    Origin::Outline(0),
-                    Method::first_for(RegionKind::Linear),
-                    led_by,
-                    Cues::default(),
-                );
-            }
+            self.follow_failure(Attempt { led_by, cues, ..attempt }, retries);
         } else {
             self.replace_by_remains(attempt.candidate);
             for neighbour in new.iter().flat_map(|code| self.maps.beside(code, &blob)).collect::<Vec<_>>() {
                 self.propose(neighbour, Origin::Neighbour);
             }
+        }
+    }
+
+    /// Notes that an attempt has `failed`, and queues its `retries`, which inherit its `led_by` and `cues`.
+    fn follow_failure(&mut self, failed: Attempt, retries: Vec<Method>) {
+        let Candidate { blob, origin, .. } = self.candidates[failed.candidate];
+        self.failures.push((blob.region.corners, failed.method));
+        for retry in retries.into_iter().map(|method| Attempt { method, ..failed }) {
+            self.enqueue(retry, self.rank(&retry).2);
+        }
+        // The localizer may take a stacked DataBar, or 1D codes on top of each other, for an oblong grid.
+        let is_first = origin == Origin::Blob && failed.method == Method::first_for(blob.region.kind);
+        if let Some(bars) = blob.as_bars().filter(|_| is_first && self.options.wants_any(RegionKind::Linear)) {
+            let method = Method::first_for(RegionKind::Linear);
+            self.propose_for(bars, Origin::Outline(0), method, failed.led_by, Cues::default());
         }
     }
 }

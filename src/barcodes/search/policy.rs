@@ -6,7 +6,7 @@ use crate::barcodes::results::Region;
 
 /// How much a search may try. The unit of cost is that of [`Features::cost`].
 pub trait Policy: Send {
-    /// The cost that a read is worth at `region`: an attempt is made if it costs less than its chance of that.
+    /// What a read at `region` is worth, as a cost. An attempt is made if its chance times this exceeds its cost.
     fn worth(&self, region: &Region, method: Method) -> f32;
 
     /// Whether there is budget left for an attempt of this `chance`. It is asked just before the attempt, so a policy

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 pub struct Queue<T> {
     items: Vec<T>,
-    /// The bits of positive floats sort as the floats do.
+    /// Each priority's bits, which sort as the floats do unless they are negative, and its item's index.
     heap: BinaryHeap<(u32, Reverse<usize>)>,
 }
 
@@ -14,7 +14,7 @@ impl<T: Copy> Queue<T> {
         Self { items: Vec::new(), heap: BinaryHeap::new() }
     }
 
-    /// `priority` is positive.
+    /// `priority` must not be negative.
     pub fn push(&mut self, item: T, priority: f32) {
         self.heap.push((priority.to_bits(), Reverse(self.items.len())));
         self.items.push(item);

@@ -16,7 +16,7 @@ pub enum Origin {
     Blob,
     /// What was left of a blob once a code in it was read.
     Remains,
-    /// A reader's outline of what it saw, which so many other outlines led to.
+    /// A reader's outline of what it saw, with the number of such outlines that led to it.
     Outline(u8),
     /// The place beside a code that was read, for another of its size.
     Neighbour,
@@ -31,11 +31,11 @@ pub struct History {
     pub read_share: f32,
     /// The greatest intersection over union with an outline on which the same method failed.
     pub repeat: f32,
-    /// The attempts that failed there, by the same method and by any.
+    /// The attempts that failed there, by the same method and by any, each weighted by its overlap.
     pub own_failures: f32,
     pub failures: f32,
-    /// In the whole picture, the attempts that failed and the codes that are known. Where much has failed, print
-    /// abounds.
+    /// In the whole picture, the attempts that failed and the codes that are known. Many failures mean that the
+    /// picture is full of other print.
     pub failures_anywhere: usize,
     pub reads: usize,
     /// The blobs that the network takes for codes.

@@ -21,25 +21,27 @@ use crate::geometry::Quad;
 use crate::gpu::{Result, lock};
 use crate::sort::Sort;
 
-/// The cost that a read in this frame is worth, in the middle of the picture. It is less than in a still,
+/// What a read in this frame is worth, as a cost, in the middle of the picture. It is less than in a still,
 /// because another frame is coming.
 const WORTH: f32 = 30.0;
 /// What is left of a failure's weight after a frame: it halves in about a quarter of a second.
 const FADING: f32 = 0.9;
+/// A failure of less weight is dropped.
 const FORGOTTEN: f32 = 0.1;
-/// Attempts with this chance may overdraw the budget by so much. Whatever is owed, each frame makes them until one
-/// fails, or a slow device would pass over a plain code for seconds.
+/// Attempts with this chance may be made when the budget is spent: see [`Live::may_overdraw`].
 const LIKELY: f32 = 0.5;
+/// How far they may overdraw it.
 const OVERDRAFT_SECONDS: f32 = 0.025;
 /// So much unused budget is kept for when a hard code comes into view. An overrun is paid back up to as much,
 /// since a longer one was a stall, such as a hidden tab.
 const MOST_SAVED_SECONDS: f32 = 0.04;
 /// Attempts are at the same place if their outlines share this much of the larger.
 const SAME_PLACE_SHARE: f32 = 0.4;
-/// The unread places that are averaged at a time, the score that they need, and the chance that they need
-/// where codes are read.
+/// How many unread places are averaged at a time.
 const MOST_STACKS: usize = 2;
+/// The score that such a place needs.
 const STACKED_SCORE: f32 = 0.04;
+/// The chance that its first attempt must have had, in a frame that shows other codes.
 const STACKED_CHANCE: f32 = 0.02;
 
 /// What one video's frames hand on to the next.
@@ -50,7 +52,7 @@ pub struct Stream(Mutex<State>);
 struct State {
     failures: Vec<Failure>,
     stacks: Vec<Stack>,
-    /// The seconds that failed attempts may still take.
+    /// The seconds that failed attempts and stacks may still take. Negative if the budget is overdrawn.
     credit: f32,
     /// Whether a frame has been searched. The first also pays for compiling the readers, so its times say nothing.
     is_warm: bool,
@@ -85,7 +87,9 @@ impl Failure {
 struct Live {
     state: State,
     middle: Vec2,
+    /// When the attempt that is being made began.
     began: Instant,
+    /// Whether any attempt has failed in this frame.
     has_failed: bool,
 }
 
@@ -125,6 +129,7 @@ impl Stream {
             stacking = began.elapsed();
         }
         search.keep_tentative();
+        // A code may show in the mean of several frames, and in none alone.
         let is_in_view = |stack: &&Stack| unread.iter().any(|region| stack.shows(&region.corners));
         let mut outlook = search.outlook();
         outlook.probability = stacks
@@ -139,7 +144,7 @@ impl Stream {
         Ok(scan)
     }
 
-    /// That of the last frame.
+    /// How likely the last frame was to show a code that can be read.
     pub fn outlook(&self) -> Outlook {
         lock(&self.0).outlook
     }
@@ -180,6 +185,18 @@ fn read_stacks(
     barcodes
 }
 
+impl Live {
+    /// Whether a likely attempt may be made although the budget is spent.
+    fn may_overdraw(&self) -> bool {
+        // The first frame's times include compiling, and are not charged.
+        let is_first_frame = !self.state.is_warm;
+        // However much is owed, each frame goes on until an attempt fails, or a slow device would pass over a plain
+        // code for seconds.
+        let is_before_first_failure = !self.has_failed;
+        is_first_frame || is_before_first_failure || self.state.credit > -OVERDRAFT_SECONDS
+    }
+}
+
 impl Policy for Live {
     /// People aim at what they want read, so a read in a corner is worth half as much.
     fn worth(&self, region: &Region, method: Method) -> f32 {
@@ -190,9 +207,7 @@ impl Policy for Live {
 
     fn affords(&mut self, chance: f32) -> bool {
         self.began = Instant::now();
-        let State { credit, is_warm, .. } = self.state;
-        let is_overdrawn = is_warm && self.has_failed && credit <= -OVERDRAFT_SECONDS;
-        credit > 0.0 || (chance >= LIKELY && !is_overdrawn)
+        self.state.credit > 0.0 || (chance >= LIKELY && self.may_overdraw())
     }
 
     fn record(&mut self, &Record { region, method, reads, .. }: &Record) {

@@ -6,8 +6,8 @@ use glam::{Affine2, UVec2, Vec2};
 use crate::align::{Motion, Template};
 use crate::frame::Plane;
 
-/// Crops are compared halved once, twice and three times. At full size there is more noise, and no
-/// more to line up by, since a stack is finer than its frames.
+/// Crops are compared halved once, twice and three times. A stack has finer pixels than its frames, so
+/// its full size would add noise and no detail.
 const HALVINGS: usize = 3;
 const MAX_STEPS: usize = 8;
 /// Crops that correlate less than this when halved twice show different things.

@@ -24,8 +24,8 @@ const PIXELS_PER_MODULE: f32 = 3.0;
 const MAX_DEPTH: f32 = 16.0;
 /// The localizer's outlines jitter by a few modules; only a longer move is taken as a hint.
 const JITTER_MODULES: f32 = 4.0;
-/// A frame that differs from the mean this much more than usual shows another code on a like label,
-/// which the old frames would outvote.
+/// A frame whose mismatch exceeds this factor times the usual one, plus the floor, shows another code on a like
+/// label. It starts a new stack, since the old frames would outvote it.
 const MISMATCH_FACTOR: f32 = 1.4;
 const MISMATCH_FLOOR: f32 = 0.1;
 /// A code must keep this share of its size from the frame's edge, past which a crop looks like paper.
@@ -42,9 +42,11 @@ pub(super) struct Stack {
     /// The frames added, and how many there must be for the next reading.
     frames: u32,
     due_frames: u32,
+    /// The mean of the frames.
     levels: Vec<f32>,
     /// `levels`, rounded.
     mean: Plane,
+    /// How many frames the mean counts as: `frames`, up to [`MAX_DEPTH`].
     depth: f32,
     /// The mean mismatch of the frames that were added, which is what noise accounts for.
     usual_mismatch: f32,

@@ -4,7 +4,7 @@ use glam::vec2;
 
 use super::mark::Mark;
 use super::optics::{expose, project};
-use super::picture::Picture;
+use super::photo::Photo;
 use super::print::{print, spoil};
 use super::random::Random;
 
@@ -51,7 +51,7 @@ pub(super) fn photograph(
     rows: &[(f32, Vec<f32>)],
     may_mirror: bool,
     random: &mut Random,
-) -> (Picture, Damage, bool) {
+) -> (Photo, Damage, bool) {
     let damages = [Damage::any(random), if random.chance(0.3) { Damage::any(random) } else { Damage::None }];
     let has = |damage: Damage| damages.contains(&damage);
     let mut print = print(rows, &has, random);
@@ -86,8 +86,8 @@ pub(super) fn photograph(
     {
         outlined = if centre.x < size.x / 2.0 { centre.x..size.x } else { 0.0..centre.x };
     }
-    let mut picture = project(&print, outlined, framed, may_mirror && random.chance(0.5), &has, random);
-    expose(&mut picture, &has, random);
-    picture.module_px *= random.within(0.7..1.4);
-    (picture, damages[0], is_erased)
+    let mut photo = project(&print, outlined, framed, may_mirror && random.chance(0.5), &has, random);
+    expose(&mut photo, &has, random);
+    photo.module_px *= random.within(0.7..1.4);
+    (photo, damages[0], is_erased)
 }

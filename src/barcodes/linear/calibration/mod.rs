@@ -3,7 +3,7 @@
 mod damage;
 mod mark;
 mod optics;
-mod picture;
+mod photo;
 mod print;
 mod random;
 
@@ -14,13 +14,14 @@ use std::time::Instant;
 use self::damage::{Damage, photograph};
 use self::random::Random;
 use super::bars::Bars;
-use super::steps::Candidate;
+use super::candidate::SymbolCandidate;
+use super::steps::Reader;
 use crate::barcodes::attempt::BarsMethod;
 use crate::barcodes::evidence::STILL_BITS;
 use crate::barcodes::{Format, Options};
 
-/// A right read with this much more evidence than a still needs ends a code's steps, as it would under any
-/// weights that may be fitted.
+/// A code's steps end at a right read with this much more evidence than a still needs, since any weights that
+/// may be fitted would accept it.
 const SPARE_BITS: f32 = 2.0;
 
 /// A line of the script's `labels.tsv`.
@@ -46,7 +47,7 @@ impl Label {
 
     /// 1 for a right read and 0 for a wrong one. 2 for a piece whose rest was erased without a trace, which is
     /// bar for bar a whole symbol.
-    fn judge(&self, Candidate { symbol, .. }: &Candidate, is_erased: bool) -> f32 {
+    fn judge(&self, SymbolCandidate { symbol, .. }: &SymbolCandidate, is_erased: bool) -> f32 {
         let (format, text) = (symbol.payload().format, &symbol.payload().text);
         let mut same_format =
             self.truths.iter().filter_map(|truth| truth.strip_prefix(&format!("{format}:")));
@@ -78,19 +79,19 @@ pub(super) fn log(folder: &Path, seed: u64, count: usize, is_exhaustive: bool) {
         let defaults = Format::ALL.iter().filter(|format| format.is_default());
         let options =
             Options { formats: defaults.chain(&label.named).copied().collect(), ..Options::default() };
-        let (picture, damage, is_erased) = photograph(
+        let (photo, damage, is_erased) = photograph(
             &label.rows,
             label.named != [Format::Pharmacode],
             &mut Random::new(seed << 32 | code as u64),
         );
         let mut bars: Option<Bars> = None;
         for (index, &(method, step)) in steps.iter().enumerate() {
-            let effort = method.effort();
-            if bars.as_ref().is_none_or(|bars| bars.effort != effort) {
-                bars = Some(Bars::new(picture.strip(effort), effort));
+            let kind = method.strip_kind();
+            if bars.as_ref().is_none_or(|bars| bars.kind != kind) {
+                bars = Some(Bars::new(photo.strip(kind), kind));
             }
             let Some(bars) = bars.as_ref().filter(|bars| bars.suits(method)) else { continue };
-            let (began, found) = (Instant::now(), step.run(bars, &options));
+            let (began, found) = (Instant::now(), Reader { bars, options: &options, known: &[] }.run(step));
             times.extend([code as f32, index as f32, began.elapsed().as_secs_f32() * 1e6]);
             let mut is_read = false;
             for candidate in found.iter().filter(|candidate| !candidate.may_be_piece()) {

@@ -6,7 +6,7 @@ use glam::vec2;
 
 use super::damage::Damage;
 use super::mark::{Mark, Paint};
-use super::picture::{Picture, convolved, gaussian, kernel};
+use super::photo::{Photo, convolved, gaussian, kernel};
 use super::print::{CELLS, Print};
 use super::random::Random;
 use crate::barcodes::linear::numbers::interpolate;
@@ -20,7 +20,7 @@ pub(super) fn project(
     is_mirrored: bool,
     has: &dyn Fn(Damage) -> bool,
     random: &mut Random,
-) -> Picture {
+) -> Photo {
     let size = print.size;
     let module_px =
         if has(Damage::Tiny) { random.within(1.0..1.6) } else { random.within(1.25..1.9).powi(2) };
@@ -95,7 +95,7 @@ pub(super) fn project(
         |random: &mut Random| vec2(to - from, size.y * module_px) * vec2(0.04, 0.08) * random.normal() * 0.7;
     let corners = [vec2(from, beside.y * module_px), vec2(to, (beside.y + size.y) * module_px)];
     let [min, max] = corners.map(|corner| origin + corner + slack(random));
-    Picture {
+    Photo {
         rows,
         row_px,
         origin,
@@ -106,8 +106,8 @@ pub(super) fn project(
 }
 
 /// Adds what a lens, a sensor and a phone's processing do.
-pub(super) fn expose(picture: &mut Picture, has: &dyn Fn(Damage) -> bool, random: &mut Random) {
-    let (module_px, width) = (picture.module_px, picture.rows[0].len());
+pub(super) fn expose(photo: &mut Photo, has: &dyn Fn(Damage) -> bool, random: &mut Random) {
+    let (module_px, width) = (photo.module_px, photo.rows[0].len());
     let mut blurs = vec![gaussian(random.within(0.35..if has(Damage::Tiny) { 0.7 } else { 1.1 }))];
     if has(Damage::Defocus) {
         let deviation = module_px * random.within(0.45..1.6);
@@ -139,10 +139,10 @@ pub(super) fn expose(picture: &mut Picture, has: &dyn Fn(Damage) -> bool, random
     // Compression and demosaicing leave errors that rows share.
     let shared = random.within(0.0..0.16).powi(2) * exposure;
     let shared = convolved(&(0..width).map(|_| shared * random.normal()).collect::<Vec<_>>(), &gaussian(0.8));
-    let (noise, halo) = (noise / picture.row_px.sqrt(), gaussian(radius));
+    let (noise, halo) = (noise / photo.row_px.sqrt(), gaussian(radius));
     let noises: Vec<f32> = (0..4 * width).map(|_| noise * random.normal()).collect();
 
-    for (index, row) in picture.rows.iter_mut().enumerate() {
+    for (index, row) in photo.rows.iter_mut().enumerate() {
         // Light adds up before a tone curve bends it.
         if is_linear {
             row.iter_mut().for_each(|level| *level *= *level);

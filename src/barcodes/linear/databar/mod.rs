@@ -18,7 +18,7 @@ pub(super) use self::observation::Observation;
 use self::observation::{Assembled, observations};
 use super::band::Band;
 use super::evidence::{Doubt, Doubts};
-use super::model::{Fit, Preset, Seed};
+use super::model::{ModelFit, Preset, Seed};
 use super::numbers::range;
 use super::runs::Runs;
 use super::scanline::{Edges, Scanline};
@@ -124,7 +124,7 @@ fn model_row(
         could_show.then_some(Seed { label, arc: row.arc, modules: row.modules as f32, is_fixed: true })
     });
     let length = runs * preset.runs_per_seen() * SAMPLES_PER_RUN;
-    let fit = Fit::new(profile, span, preset, (length, f32::MAX), &GRAMMAR.arcs, &seeds.collect::<Vec<_>>())?;
+    let fit = ModelFit::new(profile, span, preset, length, f32::MAX, &GRAMMAR.arcs, &seeds.collect::<Vec<_>>())?;
     fit.choose(|label, widths| {
         let (row, mut widths) = (&GRAMMAR.rows[label], widths.to_vec());
         if fit.from > fit.to {
@@ -133,6 +133,7 @@ fn model_row(
         let printed = Runs::printed(&widths, fit.from.min(fit.to), fit.from.max(fit.to));
         let seen = observations(&printed, profile.first_column, 0);
         let said: Vec<_> = seen.iter().map(|seen| (seen.finder, seen.character)).collect();
+        // Two characters and their finder have 21 runs, and each character must have been recognized.
         let is_row = may_be_stacked && row.may_be_stacked && seen.len() >= (widths.len() + 5) * 2 / 21;
         let is_whole = || assemble(&seen).is_some_and(|symbol| symbol.decoded.payload.format == row.format);
         (is_row || is_whole()).then_some((said, ROW_CHECK_BITS, seen))

@@ -1,4 +1,4 @@
-//! A beam search along a profile, in which every hypothesis at the bars carries its own fitted camera.
+//! A beam search along a profile, in which every hypothesis about the bars carries its own fitted camera.
 
 use glam::Vec4;
 
@@ -10,13 +10,13 @@ use crate::barcodes::linear::numbers::deviation;
 
 /// A hypothesis that costs this much more than the best is dropped.
 pub(super) const BEAM_DEPTH: f32 = 14.0;
-/// The search gives up when even its best hypothesis has fallen this far behind what a true one should cost.
-const MAX_ARREARS: f32 = 8.0;
+/// The search gives up when even its best hypothesis costs this much more than a true one should.
+const MAX_EXCESS_COST: f32 = 8.0;
 /// A true hypothesis costs at most this much more per sample than one that is off by exactly the noise.
 const TOLERATED_COST: f32 = 0.7;
 /// A true hypothesis also costs at least this much less per sample than knowing nothing of the bars.
 const MIN_SAVING: f32 = 0.95;
-/// Hypotheses are one when their last six runs agree: three bits name a run among its fellows.
+/// Hypotheses merge when their last six runs agree, each kept as three bits of its width.
 const RECENT_RUNS_MASK: u32 = (1 << 18) - 1;
 /// They must also put the current sample within this many modules of each other.
 const SAME_PLACE_MODULES: f32 = 0.5;
@@ -167,10 +167,10 @@ impl Beam {
             self.hypotheses.truncate(cameras.len());
             std::mem::swap(&mut self.cameras, &mut cameras);
 
-            let arrears = cheapest - index as f32 * tolerated_cost;
+            let excess = cheapest - index as f32 * tolerated_cost;
             let is_beaten =
                 self.best.is_some_and(|best| cheapest + left * usual_cost > best.cost + BEAM_DEPTH);
-            if self.hypotheses.is_empty() || is_beaten || arrears > MAX_ARREARS {
+            if self.hypotheses.is_empty() || is_beaten || excess > MAX_EXCESS_COST {
                 break;
             }
         }

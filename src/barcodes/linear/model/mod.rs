@@ -49,12 +49,13 @@ const MAX_READINGS: usize = 48;
 const FULL_SAVING: f32 = 1.8;
 /// A fit that saves less is not worth decoding.
 const MIN_SAVING: f32 = 0.4;
-/// A close fit makes a small lead in cost count for more, but not beyond this: errors are never independent.
+/// A gap in cost between two readings is divided by the fit's mean error, but by no less than this, since errors
+/// are never independent.
 const MIN_ERROR: f32 = 0.4;
 
 /// A kind of symbol to look for.
 pub(super) struct Seed {
-    /// Comes back with each reading.
+    /// The caller's number for it, which comes back with each reading.
     pub label: usize,
     /// Its first arc in the graph.
     pub arc: u32,
@@ -64,7 +65,7 @@ pub(super) struct Seed {
 }
 
 /// The readings that explain a span.
-pub(super) struct Fit {
+pub(super) struct ModelFit {
     lattice: Lattice,
     best: Explanation,
     doubts: Doubts,
@@ -76,7 +77,7 @@ pub(super) struct Fit {
 /// The symbol that best explains `span` of `profile`, placed in the strip's columns.
 pub(super) fn read(profile: &Profile, span: &Span, preset: Preset, options: &Options) -> Option<Symbol> {
     let runs = span.runs as f32 * preset.runs_per_seen();
-    // Default formats that nobody asked for take part too: they are what a wrong reading would really be.
+    // Default formats that nobody asked for take part too, so that their bars are not forced into a wanted format.
     let seeds = SYMBOLOGIES.iter().enumerate().filter_map(|(label, symbology)| {
         let takes_part = symbology.format.is_default() || symbology.is_wanted(options);
         (takes_part && could_show(symbology, span.runs)).then_some(())?;
@@ -86,11 +87,12 @@ pub(super) fn read(profile: &Profile, span: &Span, preset: Preset, options: &Opt
         (span.from.margin >= symbology.quiet_modules * first_module).then_some(seed)
     });
     let length = runs * SAMPLES_PER_RUN;
-    let fit = Fit::new(
+    let fit = ModelFit::new(
         profile,
         span,
         preset,
-        (length, MIN_SAMPLES / 2.0),
+        length,
+MIN_SAMPLES / 2.0,
         &GRAPH.arcs,
         &seeds.collect::<Vec<_>>(),
     )?;
@@ -105,14 +107,15 @@ pub(super) fn read(profile: &Profile, span: &Span, preset: Preset, options: &Opt
     symbol.in_strip(profile, symbology.seen_modules).filter(|_| symbology.is_wanted(options))
 }
 
-impl Fit {
-    /// Searches the graph of `arcs` from `seeds`. The span is resampled to `length` samples or more, and bars
-    /// are taken to cover half of the first `half_inked`.
+impl ModelFit {
+    /// Searches the graph of `arcs` from `seeds`. The span is resampled to `length` samples or more, and its
+    /// contrast is guessed from the first `contrast_samples`.
     pub fn new(
         profile: &Profile,
         span: &Span,
         preset: Preset,
-        (length, half_inked): (f32, f32),
+        length: f32,
+        contrast_samples: f32,
         arcs: &'static [Arc],
         seeds: &[Seed],
     ) -> Option<Self> {
@@ -121,7 +124,7 @@ impl Fit {
             |sample: f32| span.from.at.lerp(span.to.at, curve.seen((sample - LEAD_SAMPLES) / length));
         let count = (4.0 * LEAD_SAMPLES + length * (1.0 + LENGTH_TOLERANCE)) as u32;
         let borders: Vec<f32> = (0..=count).map(|sample| position(sample as f32 - 0.5)).collect();
-        let samples = normalized(profile, span, &borders, length, half_inked.min(length) as usize)?;
+        let samples = normalized(profile, span, &borders, length, contrast_samples.min(length) as usize)?;
 
         let starts = seeds.iter().map(|&Seed { label, arc, modules, is_fixed }| {
             let scale_error = if is_fixed { FIXED_SCALE_ERROR * prior.drift } else { COUNTED_SCALE_ERROR };
@@ -195,14 +198,14 @@ fn could_show(symbology: &Symbology, runs: usize) -> bool {
     symbology.repeats || (printed / 4..printed + printed / 4).contains(&runs)
 }
 
-/// The span and its margins, resampled between `borders` and evenly lit, with paper at 1 and ink at 0. Bars
-/// cover about half of its first `half_inked` samples, however blurred they are.
+/// The span and its margins, resampled between `borders` and evenly lit, with paper at 1 and ink at 0. The
+/// ink's level follows from the mean of the first `contrast_samples`: bars cover about half, however blurred they are.
 fn normalized(
     profile: &Profile,
     span: &Span,
     borders: &[f32],
     length: f32,
-    half_inked: usize,
+    contrast_samples: usize,
 ) -> Option<Vec<f32>> {
     let [left, right] = if span.from.at < span.to.at { [span.from, span.to] } else { [span.to, span.from] };
     let mut samples = profile.resampled(borders, [left.paper, right.paper]);
@@ -213,7 +216,7 @@ fn normalized(
     for (index, sample) in samples.iter_mut().enumerate() {
         *sample /= 1.0 + (shading - 1.0) * (index as f32 / length).min(1.0);
     }
-    let contrast = 2.0 * (paper - mean(&samples[LEAD_SAMPLES as usize..][..half_inked]));
+    let contrast = 2.0 * (paper - mean(&samples[LEAD_SAMPLES as usize..][..contrast_samples]));
     samples.iter_mut().for_each(|sample| *sample = 1.0 + (*sample - paper) / contrast);
     (contrast * span.polarity > 0.0).then_some(samples)
 }

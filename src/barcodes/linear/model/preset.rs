@@ -51,7 +51,7 @@ impl Preset {
         }
     }
 
-    /// What is undone before the search. The cameras follow the rest.
+    /// The curve that is undone before the search. The Kalman filter follows what is left of it.
     pub(super) fn curve(self) -> Curve {
         if self == Self::TurnedAway { Curve { first: 1.15, last: 0.5 } } else { Curve::FLAT }
     }

@@ -2,13 +2,12 @@
 
 use glam::{UVec2, Vec2};
 
-use crate::barcodes::Effort;
 use crate::barcodes::linear::numbers::interpolate;
-use crate::barcodes::linear::strip::{Sampling, Strip};
+use crate::barcodes::linear::strip::{Strip, StripKind};
 use crate::frame::Plane;
 use crate::geometry::Quad;
 
-pub(super) struct Picture {
+pub(super) struct Photo {
     /// Levels from 0 to 1. Beyond them, the outermost repeat.
     pub rows: Vec<Vec<f32>>,
     pub row_px: f32,
@@ -20,10 +19,10 @@ pub(super) struct Picture {
     pub module_px: f32,
 }
 
-impl Picture {
+impl Photo {
     /// The strip that a frame would give for the region, which is upright.
-    pub fn strip(&self, effort: Effort) -> Strip {
-        let (crop, area) = Sampling::of(effort).plan(&self.region, self.module_px).unwrap();
+    pub fn strip(&self, kind: StripKind) -> Strip {
+        let (crop, area) = kind.plan(&self.region, self.module_px).unwrap();
         let (width, height) = (crop.size.x as usize, crop.size.y as usize);
         let first = crop.to_source.apply(Vec2::ZERO) - self.origin;
         let step = crop.to_source.apply(Vec2::ONE) - self.origin - first;
