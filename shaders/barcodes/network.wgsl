@@ -1,12 +1,12 @@
-// What the network's layers share. `weights` holds two vectors of biases, then for each tap and each of its
-// eight inputs two vectors of weights, one for each half of the outputs.
+// What the network's layers share. Each defines `weights(index)`: two vectors of biases, then for each tap
+// and each of its eight inputs two vectors of weights, one for each half of the outputs.
 
 fn biases() -> mat2x4f {
-    return mat2x4f(params.weights[0], params.weights[1]);
+    return mat2x4f(weights(0), weights(1));
 }
 
 fn weigh_four(first: i32, inputs: vec4f) -> vec4f {
-    return mat4x4f(params.weights[first], params.weights[first + 2], params.weights[first + 4], params.weights[first + 6]) * inputs;
+    return mat4x4f(weights(first), weights(first + 2), weights(first + 4), weights(first + 6)) * inputs;
 }
 
 // What one tap adds to the outputs.

@@ -143,8 +143,11 @@ impl Frame {
     pub(crate) fn grays(&self, level: u32) -> Image {
         let level = level.min(LEVELS as u32 - 1);
         let make = || match (self.plane(level), level.checked_sub(1)) {
-            (Some(plane), _) => (self.gpu().and_then(|gpu| grays::upload(gpu, plane)))
-                .unwrap_or_else(|error| Image::failed(grays::texels(plane.size()), Format::Rgba32Uint, error)),
+            (Some(plane), _) => {
+                (self.gpu().and_then(|gpu| grays::upload(gpu, plane))).unwrap_or_else(|error| {
+                    Image::failed(grays::texels(plane.size()), Format::Rgba32Uint, error)
+                })
+            }
             (None, Some(above)) => grays::halve(self.grays(above)),
             (None, None) => grays::pack(&self.level(0)),
         };

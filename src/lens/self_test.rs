@@ -6,7 +6,8 @@ use glam::UVec2;
 use super::{Detection, Error, Lens, Options, Route};
 use crate::gpu::{self, Layout, Picture};
 
-const SIZE: UVec2 = UVec2::new(448, 256);
+/// No side is a power of two, as a camera's are not: Mesa compiles a shader once more for textures whose sides are.
+const SIZE: UVec2 = UVec2::new(448, 272);
 
 /// Rows of modules, with the leftmost in the highest bit and ink as 1.
 struct Symbol {

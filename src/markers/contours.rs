@@ -61,7 +61,8 @@ pub fn for_each(bitmap: &Bitmap, min_steps: usize, mut visit: impl FnMut(&[Vec2]
                 tops[place as usize / 64] &= !(u64::from(left == up) << (place as u32 % 64));
                 edges.push([place, left]);
                 // No processor can predict the turns, so they are selected without a branch.
-                let (goes_on, turns_left) = (padded.is_dark(place + ahead), padded.is_dark(place + ahead + left));
+                let (goes_on, turns_left) =
+                    (padded.is_dark(place + ahead), padded.is_dark(place + ahead + left));
                 let choose = |right: i32, straight: i32, left: i32| {
                     select_unpredictable(goes_on, select_unpredictable(turns_left, left, straight), right)
                 };
@@ -94,8 +95,19 @@ mod tests {
             rows[top..top + 2].fill(0b11 << left);
             let words = rows.iter().flat_map(|&row| [row as u64, (row >> 64) as u64]).collect();
             let mut contours = Vec::new();
-            for_each(&Bitmap { words, stride: 2, width: 128, height: 4 }, 0, |points| contours.push(points.to_vec()));
-            let around = [(0.5, 0.0), (1.5, 0.0), (2.0, 0.5), (2.0, 1.5), (1.5, 2.0), (0.5, 2.0), (0.0, 1.5), (0.0, 0.5)];
+            for_each(&Bitmap { words, stride: 2, width: 128, height: 4 }, 0, |points| {
+                contours.push(points.to_vec())
+            });
+            let around = [
+                (0.5, 0.0),
+                (1.5, 0.0),
+                (2.0, 0.5),
+                (2.0, 1.5),
+                (1.5, 2.0),
+                (0.5, 2.0),
+                (0.0, 1.5),
+                (0.0, 0.5),
+            ];
             assert_eq!(contours, [around.map(|(x, y)| Vec2::new(left as f32 + x, top as f32 + y))]);
         }
     }

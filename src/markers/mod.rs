@@ -79,7 +79,8 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
     let mut windows: Vec<_> = outlines.iter().map(|outline| crop::around(outline, &books)).collect();
     let expected = follow::place(&plan.expected, &books, &outlines, &mut windows);
     // With the frame in memory, only the inspector needs the shaders' samples.
-    let cells = (frame.luma().is_none() || frame.is_inspected()).then(|| screen::sample_cells(frame, &outlines, &books));
+    let cells = (frame.luma().is_none() || frame.is_inspected())
+        .then(|| screen::sample_cells(frame, &outlines, &books));
     let also: Vec<_> = cells.iter().flatten().map(|(image, rows)| (image, *rows)).collect();
     let (crops, cells) = frame.windows(&windows, &also).await?;
     let crops = crop::Crop::all(&windows, crops);

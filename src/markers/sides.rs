@@ -66,7 +66,8 @@ fn split(contour: &[Vec2], segments: &mut Vec<Segment>) {
         let chord = piece[piece.len() - 1] - piece[0];
         let length = chord.length();
         // A piece that ends where it began is split far from there, at its middle.
-        let farthest = if length < 2.0 { Some(piece.len() / 2) } else { farthest(piece, chord.perp() / length) };
+        let farthest =
+            if length < 2.0 { Some(piece.len() / 2) } else { farthest(piece, chord.perp() / length) };
         if let Some(farthest) = farthest {
             pieces.extend(
                 [&piece[..=farthest], &piece[farthest..]]
@@ -82,9 +83,12 @@ fn split(contour: &[Vec2], segments: &mut Vec<Segment>) {
 /// Which point of `piece` lies farthest from its chord, if any strays from that. Its last few are not looked at.
 fn farthest(piece: &[Vec2], normal: Vec2) -> Option<usize> {
     let chord = normal.dot(piece[0]);
-    let (mut most, mut places, mut next) = (Vec4::splat(STRAIGHT_PX), Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+    let (mut most, mut places, mut next) =
+        (Vec4::splat(STRAIGHT_PX), Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
     for &[a, b, c, d] in piece.as_chunks().0 {
-        let off = (Vec4::new(a.x, b.x, c.x, d.x) * normal.x + Vec4::new(a.y, b.y, c.y, d.y) * normal.y - chord).abs();
+        let off = (Vec4::new(a.x, b.x, c.x, d.x) * normal.x + Vec4::new(a.y, b.y, c.y, d.y) * normal.y
+            - chord)
+            .abs();
         places = Vec4::select(off.cmpgt(most), next, places);
         (most, next) = (most.max(off), next + 4.0);
     }

@@ -68,14 +68,17 @@ impl BandProfiles {
         let make = || match blend {
             Blend::Mean => None,
             Blend::Clearest => self.unless_same(rows::clearest(strip, &self.band.trimmed(), mean)),
-            Blend::Smoothed => {
-                Some(Scanline::new(mean.sharpened(SMOOTHING_MODULES * self.mean.rough_module(), SMOOTHING_GAIN)))
-            }
+            Blend::Smoothed => Some(Scanline::new(
+                mean.sharpened(SMOOTHING_MODULES * self.mean.rough_module(), SMOOTHING_GAIN),
+            )),
             Blend::Unshaded => self.unless_same(mean.unshaded(SHADOW_RUNS * self.mean.mean_run())),
             Blend::Darkest => extreme(-1.0),
             Blend::Lightest => extreme(1.0),
         };
-        self.blends[blend as usize].get_or_init(make).as_ref().or((blend == Blend::Mean).then_some(&self.mean))
+        self.blends[blend as usize]
+            .get_or_init(make)
+            .as_ref()
+            .or((blend == Blend::Mean).then_some(&self.mean))
     }
 
     /// The slices that differ from the mean, each with its shares of the height.
@@ -192,11 +195,7 @@ impl Bars {
     }
 
     /// The DataBar characters in some `rows`.
-    pub fn databar_characters(
-        &self,
-        rows: impl Iterator<Item = usize>,
-        edges: Edges,
-    ) -> Vec<Observation> {
+    pub fn databar_characters(&self, rows: impl Iterator<Item = usize>, edges: Edges) -> Vec<Observation> {
         rows.filter_map(|row| Some(databar::observe(self.row(row)?, edges, row))).flatten().collect()
     }
 

@@ -139,7 +139,8 @@ impl Reader<'_> {
             }
         }
         let candidate = |Votes { best, slice, shares, count }: &Votes| {
-            let is_rival = |other: &&Votes| other.best.payload() != best.payload() && other.best.overlaps(best);
+            let is_rival =
+                |other: &&Votes| other.best.payload() != best.payload() && other.best.overlaps(best);
             let against: f32 = texts.iter().filter(is_rival).map(|other| other.count).sum();
             let mut symbol = best.clone();
             symbol.doubts.raise(&[

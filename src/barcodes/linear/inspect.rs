@@ -123,7 +123,12 @@ fn tones(symbol: &Symbol, profile: &Profile) -> [(Doubt, f32); 6] {
     // A picture that is the symbol and nothing else lacks no margin.
     let narrowest = match margins {
         [None, None] => QUIET_MODULES as f32,
-        _ => range(margins.into_iter().map(|margin| margin.map_or(BLANK_MODULES.start, |margin| margin.modules))).0,
+        _ => {
+            range(
+                margins.into_iter().map(|margin| margin.map_or(BLANK_MODULES.start, |margin| margin.modules)),
+            )
+            .0
+        }
     };
     [
         (Doubt::Glare, 3.0 * (range(lights.into_iter()).1 - paper) / contrast),
@@ -189,7 +194,9 @@ fn bars_beside(
     let columns = runs.edges[1..runs.count()].iter().map(|edge| edge + profile.first_column as f32);
     let unread: Vec<f32> = columns.filter(|&column| !is_read(column)).collect();
     let [mut near, mut far, mut unseen, mut cut] = [0.0_f32; 4];
-    for (Side { column: end, step, room }, meets_frame) in sides(symbol, profile).into_iter().zip(profile.meets_frame) {
+    for (Side { column: end, step, room }, meets_frame) in
+        sides(symbol, profile).into_iter().zip(profile.meets_frame)
+    {
         // Print beside the label is not as tall as the bars, or is taller.
         let bars = unread.windows(4).filter(|four| {
             (four[0] - end) / step > 0.0

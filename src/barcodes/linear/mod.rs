@@ -76,13 +76,14 @@ pub(super) fn attempt(
     known: &[Quad],
     strips: &mut Strips,
 ) -> Outcome {
-    use BarsMethod::{Blurred, HeavyBlur, DataBar, FineStrip, Slices, Uneven};
+    use BarsMethod::{Blurred, DataBar, FineStrip, HeavyBlur, Slices, Uneven};
     let Some(bars) = strips.of(pyramid, region, method.strip_kind()) else { return Outcome::default() };
     // Codes further off than half the region's size hardly show in its strip.
     let centre = region.corners.center();
     let around = region.corners.map(|corner| centre + 2.0 * (corner - centre));
     let known: Vec<Quad> = known.iter().copied().filter(|code| code.shared_area(&around) > 0.0).collect();
-    let Finding { barcodes, tentative, outline, is_withheld } = scan(&Reader { bars, options, known: &known }, method);
+    let Finding { barcodes, tentative, outline, is_withheld } =
+        scan(&Reader { bars, options, known: &known }, method);
     // A region of over twice its symbol's area was fitted to something else and skews the corners, so the symbol
     // is read again in its own outline.
     let own = barcodes.first().map(|read| read.corners);

@@ -21,11 +21,11 @@ impl BarsMethod {
 
     /// Its steps, which are of like cost. [`scan`] stops at the first that reads.
     pub(super) fn steps(self) -> &'static [Step] {
+        use Blend::{Clearest, Darkest, Lightest, Mean, Smoothed, Unshaded};
         use Edges::{Coarse, Fine, PastHalos, Weighed};
         use Preset::{Blurred, Creased, Merged, Soft, TurnedAway, Uneven};
-        use Blend::{Clearest, Darkest, Lightest, Mean, Smoothed, Unshaded};
-        use Step::{DataBarLayers, DataBarModel, DataBarStack, DataBarVotes, Measure, Model};
         use SpanChoice::{Backwards, Best, Forwards, Second, Third, WithoutAddOn};
+        use Step::{DataBarLayers, DataBarModel, DataBarStack, DataBarVotes, Measure, Model};
         match self {
             Self::Strip | Self::FineStrip => &[
                 Measure(Mean, Fine),
@@ -102,8 +102,15 @@ impl BarsMethod {
 
     /// Every one, cheapest first.
     #[cfg(test)]
-    pub(super) const ALL: [Self; 7] =
-        [Self::Strip, Self::Blurred, Self::FineStrip, Self::Slices, Self::DataBar, Self::Uneven, Self::HeavyBlur];
+    pub(super) const ALL: [Self; 7] = [
+        Self::Strip,
+        Self::Blurred,
+        Self::FineStrip,
+        Self::Slices,
+        Self::DataBar,
+        Self::Uneven,
+        Self::HeavyBlur,
+    ];
 }
 
 impl Bars {
@@ -139,7 +146,8 @@ pub(super) fn scan(reader: &Reader, method: BarsMethod) -> Finding {
         let (believed, others): (Vec<_>, _) =
             reader.run(step).into_iter().partition(SymbolCandidate::is_believed);
         if let Some(withheld) = believed.iter().find(|candidate| candidate.may_be_piece()) {
-            let outline = withheld.band_in(bars).map(|band| outline::wider(&bars.strip, band, &withheld.symbol));
+            let outline =
+                withheld.band_in(bars).map(|band| outline::wider(&bars.strip, band, &withheld.symbol));
             return Finding { outline, is_withheld: true, ..Finding::default() };
         }
         if !believed.is_empty() {
@@ -194,8 +202,8 @@ fn better_outline(bars: &Bars, options: &Options) -> Option<Quad> {
     let rows = (0..strip.height).filter(|_| databar::is_wanted(options) && bars.databar_sample() > 0);
     databar::stack_outline(strip, &bars.databar_characters(rows, Edges::Weighed)).or_else(|| {
         let main = bars.coherent().filter(|_| bars.kind == StripKind::Fine)?;
-        let longer =
-            outline::longer(strip, &main.band, &main.mean).filter(|_| bars.coherence.lower > UNIFORM_COHERENCE);
+        let longer = outline::longer(strip, &main.band, &main.mean)
+            .filter(|_| bars.coherence.lower > UNIFORM_COHERENCE);
         longer.or_else(|| outline::closer(strip, &main.band, &main.mean, main.mean.promising_span()?))
     })
 }

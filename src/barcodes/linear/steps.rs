@@ -206,7 +206,8 @@ impl SpanChoice {
             Self::Second => *all.get(1)?,
             Self::Third => *all.get(2)?,
             Self::Coarse => {
-                let coarse = *spans(&scanline.profile, scanline.runs(Edges::Coarse), WIDEST_RUN_RATIO).first()?;
+                let coarse =
+                    *spans(&scanline.profile, scanline.runs(Edges::Coarse), WIDEST_RUN_RATIO).first()?;
                 let is_best = best.is_some_and(|best| best.is_like(&coarse) && best.runs == coarse.runs);
                 (!is_best).then_some(coarse)?
             }

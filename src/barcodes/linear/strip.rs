@@ -66,8 +66,7 @@ impl StripKind {
             if self == Self::Quick { QUICK } else { FINE };
         let size_px = quad.size();
         let for_modules = (2.5 / module_px).min(1.0) * size_px.x;
-        let columns =
-            columns.max(for_modules).min(2.0 * size_px.x).clamp(2.0 * BLOCK as f32, MAX_COLUMNS);
+        let columns = columns.max(for_modules).min(2.0 * size_px.x).clamp(2.0 * BLOCK as f32, MAX_COLUMNS);
         let rows = (size_px.y * columns / size_px.x / row_height).clamp(MIN_ROWS, max_rows);
         let inner = Vec2::new(columns, rows).round();
         let before = (inner * margin).round();

@@ -8,8 +8,8 @@ use super::scan::scan;
 use super::steps::Reader;
 use super::strip::{Strip, StripKind};
 use super::symbology::SYMBOLOGIES;
-use crate::barcodes::attempt::BarsMethod;
 use crate::barcodes::Options;
+use crate::barcodes::attempt::BarsMethod;
 use crate::frame::Plane;
 use crate::geometry::Quad;
 

@@ -1,6 +1,7 @@
 //! The localizer as fragment passes: one for each scale, and seven for all of them.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use glam::{UVec2, Vec4};
 
@@ -17,15 +18,15 @@ shader! {
     Ando = "barcodes/ando" use "barcodes/cell" { cells: Image }
     /// The box filter, the 1D and 2D saliency, and the network's first layer.
     Stem = "barcodes/stem" use "barcodes/cell", "barcodes/saliency", "barcodes/network" {
-        cells: Image, maps: Image, weights: [Vec4; vectors(2)]
+        cells: Image, maps: Image
     }
     /// A 3×3 layer.
     Convolve = "barcodes/layer" use "barcodes/cell", "barcodes/network" {
-        source: Image, dilation: i32, weights: [Vec4; vectors(9)]
+        source: Image, dilation: i32, weights: [Vec4; CONVOLVE_VECTORS]
     }
     /// The last layer, and the directions, as bytes to read back.
     Head = "barcodes/head" use "barcodes/cell", "barcodes/network" {
-        source: Image, cells: Image, maps: Image, weights: [Vec4; vectors(1)]
+        source: Image, cells: Image, maps: Image
     }
     /// A stage as a picture.
     View = "barcodes/view" use "barcodes/cell", "barcodes/saliency" {
@@ -37,6 +38,22 @@ shader! {
 const STAGES: [&str; 4] =
     ["structure matrix", "edges and corners", "barcode saliency", "barcode probability"];
 const BORDER: u32 = BORDER_CELLS as u32;
+/// The length of [`vectors`] for a 3×3 layer.
+const CONVOLVE_VECTORS: usize = 2 + 2 * CHANNELS * 9;
+
+/// The weights of the stem and of the head, as WGSL. Each has a pipeline to itself, which a software GPU compiles
+/// ten times faster with constants than with uniforms. The 3×3 layers share one, so theirs are uniforms.
+static CONSTANT_WEIGHTS: LazyLock<[String; 2]> = LazyLock::new(|| {
+    [0, LAYERS.len() - 1].map(|layer| {
+        let vectors: String = vectors(&LAYERS[layer])
+            .iter()
+            .map(|v| format!("vec4f({}, {}, {}, {}),", v.x, v.y, v.z, v.w))
+            .collect();
+        format!(
+            "const WEIGHTS = array({vectors});\nfn weights(index: i32) -> vec4f {{ return WEIGHTS[index]; }}"
+        )
+    })
+});
 
 /// Where one scale's cells lie in the atlas that holds all scales.
 struct Place {
@@ -62,20 +79,16 @@ fn record(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
     let (cells, places) = atlas_of_cells(frame, scales);
     let (size, format) = (cells.size(), Format::Rgba32Uint);
     let maps = Ando { cells: cells.clone() }.pass().render(size, format);
-    let stem = Stem { cells: cells.clone(), maps: maps.clone(), weights: uniform(&LAYERS[0]) };
-    let mut source = stem.pass().render(size, format);
+    let [stem_weights, head_weights] = &*CONSTANT_WEIGHTS;
+    let stem = Stem { cells: cells.clone(), maps: maps.clone() }.pass().with_source(stem_weights);
+    let mut source = stem.render(size, format);
     for (dilation, layer) in DILATIONS.into_iter().zip(&LAYERS[1..]) {
-        source = Convolve { source, dilation: dilation as i32, weights: uniform(layer) }
-            .pass()
-            .render(size, format);
+        let vectors = vectors(layer);
+        let weights = std::array::from_fn(|index| vectors[index]);
+        source = Convolve { source, dilation: dilation as i32, weights }.pass().render(size, format);
     }
-    let head = Head {
-        source,
-        cells: cells.clone(),
-        maps: maps.clone(),
-        weights: uniform(&LAYERS[DILATIONS.len() + 1]),
-    };
-    let outputs = head.pass().render(size * UVec2::new(2, 1), Format::Rgba8);
+    let head = Head { source, cells: cells.clone(), maps: maps.clone() }.pass().with_source(head_weights);
+    let outputs = head.render(size * UVec2::new(2, 1), Format::Rgba8);
     for (stage, name) in (0..).zip(STAGES).filter(|_| frame.is_inspected()) {
         let (cells, maps, outputs) = (cells.clone(), maps.clone(), outputs.clone());
         let view = View { cells, maps, outputs, border: BORDER as i32, stage };
@@ -98,13 +111,8 @@ fn atlas_of_cells(frame: &Frame, scales: Range<u32>) -> (Image, Vec<Place>) {
     (Image::collage(Format::Rgba32Uint, parts), places)
 }
 
-/// The size of a layer's uniform.
-const fn vectors(taps: usize) -> usize {
-    2 + 2 * CHANNELS * taps
-}
-
 /// A layer as `network.wgsl` reads it: two vectors of biases, then two for each input of each tap.
-fn uniform<const VECTORS: usize>(layer: &Layer) -> [Vec4; VECTORS] {
+fn vectors(layer: &Layer) -> Vec<Vec4> {
     let scaled =
         |numbers: [i16; CHANNELS], bits: i32| numbers.map(|number| f32::from(number) / (1 << bits) as f32);
     let inputs = layer
@@ -114,5 +122,5 @@ fn uniform<const VECTORS: usize>(layer: &Layer) -> [Vec4; VECTORS] {
         .flat_map(|outputs| [0, 1].map(|input| outputs.map(|pair| pair[input])));
     let weights = inputs.flat_map(|outputs| scaled(outputs, WEIGHT_BITS));
     let numbers: Vec<f32> = scaled(layer.biases, CHANNEL_BITS).into_iter().chain(weights).collect();
-    std::array::from_fn(|index| Vec4::from_slice(&numbers[4 * index..]))
+    numbers.chunks(4).map(Vec4::from_slice).collect()
 }

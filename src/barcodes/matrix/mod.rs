@@ -41,7 +41,7 @@ use crate::geometry::Quad;
 /// Three to six pixels a module place edges to a tenth of one; more only cost time.
 const CLOSE: Framing = Framing { margin: 0.08, least_module_px: 2.8 };
 const WIDE: Framing = Framing { margin: 0.35, least_module_px: 4.0 };
-/// The look of a mark takes more pixels than a square does, and marks often give a blob for only a part.
+/// A mark's template takes more pixels than a square does, and marks often give a blob for only a part.
 const DETAILED: Framing = Framing { margin: 1.2, least_module_px: 7.0 };
 /// A blob tends to fall short of its code, so the focus reaches this much further at each corner.
 const FOCUS_MODULES: f32 = 3.0;

@@ -18,11 +18,11 @@ use self::queue::Queue;
 use self::ranking::{Features, History, Origin};
 use self::read::read;
 use super::attempt::{Cues, Method, Outcome};
+use super::linear;
 use super::localizer::{Blob, Extent, Maps};
 use super::merge::merge;
 use super::options::Options;
 use super::results::{Barcode, Region, RegionKind, Scan};
-use super::linear;
 use crate::frame::Pyramid;
 use crate::geometry::Quad;
 use crate::sort::Sort;
@@ -203,7 +203,8 @@ impl<'a> Search<'a> {
         while let Some((region, _)) = likely.pop() {
             let mut taken = self.codes.outlines.iter().chain(regions.iter().map(|better| &better.corners));
             let is_same_place = |other: &Quad| {
-                other.shared_area(&region.corners) > SAME_PLACE_SHARE * other.area().min(region.corners.area())
+                other.shared_area(&region.corners)
+                    > SAME_PLACE_SHARE * other.area().min(region.corners.area())
             };
             if !taken.any(is_same_place) {
                 regions.push(region);
@@ -345,7 +346,8 @@ impl<'a> Search<'a> {
         }
         // The localizer may take a stacked DataBar, or 1D codes on top of each other, for an oblong grid.
         let is_first = origin == Origin::Blob && failed.method == Method::first_for(blob.region.kind);
-        if let Some(bars) = blob.as_bars().filter(|_| is_first && self.options.wants_any(RegionKind::Linear)) {
+        if let Some(bars) = blob.as_bars().filter(|_| is_first && self.options.wants_any(RegionKind::Linear))
+        {
             let method = Method::first_for(RegionKind::Linear);
             self.propose_for(bars, Origin::Outline(0), method, failed.led_by, Cues::default());
         }

@@ -40,7 +40,8 @@ pub fn outlines(images: &Binaries, across: f32, least_px: f32) -> Vec<Quad> {
     }
     let mut outlines = of_blobs(&images.middle, 0.0, least_px);
     outlines.extend(images.valleys.iter().flat_map(|valleys| of_blobs(valleys, 0.0, least_px)));
-    let quiet_zones = of_blobs(&images.middle.inverted(), QUIET_SPREAD_PX, least_px * (across + 2.0) / across);
+    let quiet_zones =
+        of_blobs(&images.middle.inverted(), QUIET_SPREAD_PX, least_px * (across + 2.0) / across);
     outlines.extend(quiet_zones.iter().filter_map(|quiet_zone| {
         let to_frame = Homography::from_rectangle(Vec2::splat(across + 2.0), quiet_zone)?;
         Some(to_frame.apply_quad(&Quad::rectangle(Vec2::ONE, Vec2::splat(across + 1.0))))
@@ -76,11 +77,7 @@ fn of_blobs(image: &Binary, inset_px: f32, least_px: f32) -> Vec<Quad> {
         is_square.then(|| in_frame(&inset(&quad, inset_px), image))
     };
     let least_px2 = MIN_AREA_PX2.max(MIN_COVER * least_px * least_px);
-    blobs
-        .iter()
-        .filter(|blob| area_px2(blob) >= least_px2 && !is_letter(blob))
-        .filter_map(outline)
-        .collect()
+    blobs.iter().filter(|blob| area_px2(blob) >= least_px2 && !is_letter(blob)).filter_map(outline).collect()
 }
 
 /// How far the quiet zone around `outline` stands out from the border and the background, as a share of its level.

@@ -65,7 +65,10 @@ impl<'a> Peers<'a> {
             book,
             family: commonest.family,
             imaging,
-            thinnest_px: readings.iter().map(|reading| thickness(&reading.marker.corners)).fold(f32::MAX, f32::min),
+            thinnest_px: readings
+                .iter()
+                .map(|reading| thickness(&reading.marker.corners))
+                .fold(f32::MAX, f32::min),
         })
     }
 

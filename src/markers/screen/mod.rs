@@ -88,7 +88,9 @@ fn sampled(crop: &Crop, outline: &Outline, layout: &Layout) -> Option<Levels> {
         std::array::from_fn(|cell| (cell as f32 + 0.5 - layout.inset() as f32).clamp(-reach, across + reach));
     let mut levels = Levels::default();
     for (row, &down) in levels.iter_mut().zip(&centres[..size]) {
-        for (four, &along) in row.as_chunks_mut().0.iter_mut().zip(centres.as_chunks().0).take(size.div_ceil(4)) {
+        for (four, &along) in
+            row.as_chunks_mut().0.iter_mut().zip(centres.as_chunks().0).take(size.div_ceil(4))
+        {
             let (x, y) = to_crop.apply_four(along.into(), Vec4::splat(down));
             *four = crop.plane.sample_four(x, y).into();
         }

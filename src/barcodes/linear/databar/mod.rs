@@ -124,7 +124,8 @@ fn model_row(
         could_show.then_some(Seed { label, arc: row.arc, modules: row.modules as f32, is_fixed: true })
     });
     let length = runs * preset.runs_per_seen() * SAMPLES_PER_RUN;
-    let fit = ModelFit::new(profile, span, preset, length, f32::MAX, &GRAMMAR.arcs, &seeds.collect::<Vec<_>>())?;
+    let fit =
+        ModelFit::new(profile, span, preset, length, f32::MAX, &GRAMMAR.arcs, &seeds.collect::<Vec<_>>())?;
     fit.choose(|label, widths| {
         let (row, mut widths) = (&GRAMMAR.rows[label], widths.to_vec());
         if fit.from > fit.to {

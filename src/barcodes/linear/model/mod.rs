@@ -92,7 +92,7 @@ pub(super) fn read(profile: &Profile, span: &Span, preset: Preset, options: &Opt
         span,
         preset,
         length,
-MIN_SAMPLES / 2.0,
+        MIN_SAMPLES / 2.0,
         &GRAPH.arcs,
         &seeds.collect::<Vec<_>>(),
     )?;
