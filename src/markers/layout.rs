@@ -139,6 +139,13 @@ impl Layout {
         self.inset
     }
 
+    /// How many of those rings may hold ink. For a plain black square it is none: its quiet zone is bare paper.
+    pub fn inked_rings(&self) -> usize {
+        let inked =
+            positions(self.size).filter(|&cell| matches!(self.cell(cell), Cell::Black | Cell::Bit(_)));
+        inked.map(|cell| self.inset.saturating_sub(ring(cell, self.size))).max().unwrap_or(0)
+    }
+
     /// Cells across the square.
     pub fn across(&self) -> usize {
         self.size - 2 * self.inset

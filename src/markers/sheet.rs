@@ -8,7 +8,7 @@ use super::{Board, Error, Family, Grid, Metres};
 /// What printers leave blank at the paper's edge, and the room for the caption at its foot.
 const PAPER_MARGIN_MM: f64 = 8.0;
 const CAPTION_MM: f64 = 20.0;
-/// Between two markers lie a quiet zone for each, a cell wide, and a line for the upper one's id.
+/// The line under each marker, for its id.
 const LABEL_MM: f64 = 4.0;
 const RULER_MM: f64 = 100.0;
 
@@ -46,7 +46,7 @@ pub struct Sheet {
     /// The markers' family.
     #[cfg_attr(target_family = "wasm", tsify(type = "string | MarkerDictionary"))]
     pub family: Family,
-    /// The side of each black square, in metres: 0.05 by default.
+    /// The side of each marker's square, in metres: 0.05 by default.
     #[serde(default)]
     #[cfg_attr(target_family = "wasm", tsify(type = "number"))]
     pub size: Metres,
@@ -114,18 +114,23 @@ impl Sheet {
     /// The grid that the markers are printed in, and their number.
     fn layout(&self) -> Result<(Grid, u32), Error> {
         self.family.code(self.first_id)?;
-        let (width, height) = self.paper.millimetres();
-        let (width, height) = (width - 2.0 * PAPER_MARGIN_MM, height - 2.0 * PAPER_MARGIN_MM - CAPTION_MM);
-        let quiet_share = 2.0 * self.family.layout().inset() as f64 / self.family.cells_across() as f64;
+        let (paper_width, paper_height) = self.paper.millimetres();
+        let (width, height) =
+            (paper_width - 2.0 * PAPER_MARGIN_MM, paper_height - 2.0 * PAPER_MARGIN_MM - CAPTION_MM);
+        // What the rings outside a marker's square add to its width, as a share of the square's side.
+        let layout = self.family.layout();
+        let [outer_share, inked_share] =
+            [layout.inset(), layout.inked_rings()].map(|rings| 2.0 * rings as f64 / layout.across() as f64);
         let size = self.size.get() * 1e3;
-        let gap = (size * quiet_share + LABEL_MM).ceil();
-        // The outer quiet zones may lie in the paper's blank margin.
-        let across =
-            ((width + gap) / (size + gap)).min((width + 2.0 * PAPER_MARGIN_MM + LABEL_MM) / (size + gap));
-        let (columns, rows) = (across as u32, (height / (size + gap)) as u32);
+        let gap = (size * outer_share + LABEL_MM).ceil();
+        // Ink must stay out of the paper's margin, but a blank quiet zone may lie in it.
+        let room = (width + gap - size * inked_share).min(paper_width + LABEL_MM);
+        let (columns, rows) = ((room / (size + gap)) as u32, (height / (size + gap)) as u32);
         if columns.min(rows) == 0 {
-            let largest = ((width + 2.0 * PAPER_MARGIN_MM - 1.0) / (1.0 + quiet_share)).floor() / 1e3;
-            return Err(Error::TooLargeForPaper { size: self.size.get(), largest });
+            // Less a millimetre, by which the gap may be rounded up.
+            let largest_mm =
+                ((paper_width - 1.0) / (1.0 + outer_share)).min((width - 1.0) / (1.0 + inked_share));
+            return Err(Error::TooLargeForPaper { size: self.size.get(), largest: largest_mm.floor() / 1e3 });
         }
         let most = (columns * rows).min(self.family.id_count() - self.first_id);
         let count = self.count.unwrap_or(most);

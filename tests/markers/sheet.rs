@@ -43,7 +43,7 @@ fn apriltag_3_markers_are_printed_as_its_own_tables_have_them() {
     let (_, truth) = &crate::pictures("kinds.apriltag_3", "sheet")[0];
     for marker in truth["markers"].as_array().unwrap() {
         let page =
-            svg(json!({ "family": marker["family"], "first_id": marker["id"], "count": 1, "size": 0.09 }))
+            svg(json!({ "family": marker["family"], "first_id": marker["id"], "count": 1, "size": 0.08 }))
                 .unwrap();
         for (row, levels) in parse::<Vec<Vec<u8>>>(&marker["modules"]).iter().enumerate() {
             for (column, &level) in levels.iter().enumerate() {
@@ -66,15 +66,39 @@ fn what_does_not_fit_is_refused_and_the_largest_size_named_does_fit() {
     let refusal = |sheet: Value| svg(sheet).unwrap_err();
     assert!(refusal(json!({ "family": "aruco_4x4_50", "first_id": 50 })).contains("its last is 49"));
     assert!(refusal(json!({ "family": "aruco_4x4", "count": 500 })).contains("not 500"));
-    for (family, paper) in Family::all().zip(["a4", "letter"].into_iter().cycle()) {
+    for (family, paper) in Family::built_in().zip(["a4", "letter"].into_iter().cycle()) {
         let message = refusal(json!({ "family": family, "paper": paper, "size": 5 }));
         let largest: f64 = message.rsplit(' ').nth(1).unwrap().parse().unwrap();
         assert!(
-            largest > 0.14 && svg(json!({ "family": family, "paper": paper, "size": largest })).is_ok(),
+            largest > if Family::all().any(|plain| plain == family) { 0.14 } else { 0.08 }
+                && svg(json!({ "family": family, "paper": paper, "size": largest })).is_ok(),
             "{message}"
         );
     }
     assert!(svg(json!({ "family": "aruco_4x4", "size": 1e-300 })).is_ok());
+}
+
+#[test]
+fn no_ink_lies_in_the_8_mm_that_printers_leave_blank() {
+    let numbers = |text: &str| -> Vec<f64> {
+        text.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect()
+    };
+    for (family, millimetres) in Family::built_in().flat_map(|family| (20..130).map(move |mm| (family, mm))) {
+        let Ok(page) = svg(json!({ "family": family, "size": f64::from(millimetres) / 1e3 })) else {
+            assert!(millimetres > 80, "{family} at {millimetres} mm");
+            continue;
+        };
+        for path in page.lines().filter(|line| line.starts_with("<path transform")) {
+            let [left, _, cell] = numbers(path.split(" d=").next().unwrap())[..] else { panic!("{path}") };
+            for column in path.split('M').skip(1).map(|square| numbers(square)[0]) {
+                let (from, to) = (left + cell * column, left + cell * (column + 1.0));
+                assert!(
+                    from > 7.99 && to < 202.01,
+                    "{family} at {millimetres} mm has ink from {from} to {to}"
+                );
+            }
+        }
+    }
 }
 
 proptest! {
