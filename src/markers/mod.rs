@@ -91,12 +91,7 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
     if !options.patterns.is_empty() {
         for (outline, crop) in outlines.iter().zip(&crops).filter(|(outline, _)| !outline.is_light) {
             if !found.covers(&outline.corners) {
-                found.add(pattern::identify(
-                    &outline.corners,
-                    crop,
-                    &options.patterns,
-                    options.pattern_ratio,
-                ));
+                found.add(pattern::identify(outline, crop, &options.patterns, options.pattern_ratio));
             }
         }
     }

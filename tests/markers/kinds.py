@@ -128,8 +128,15 @@ def passing_hand(rng: Generator) -> Iterator[Scene]:
         yield scenes.photograph(picture, rng), {"markers": markers}
 
 
+def patt_file(inner: Array) -> str:
+    """The text of a `.patt` file, made as AR.js makes it."""
+    small = cv2.resize(inner, (16, 16), interpolation=cv2.INTER_AREA)
+    rows = [row for turns in range(4) for _ in range(3) for row in np.rot90(small, turns)]
+    return "\n".join(" ".join(f"{level:3}" for level in row) for row in rows)
+
+
 def framed_words(rng: Generator, words: list[str], listed: int) -> Scene:
-    """Words in a frame, and the `.patt` files of the first few, made as AR.js makes them."""
+    """Words in a frame, and the `.patt` files of the first few."""
     picture, markers, files = scenes.blank(SIZE, 140), [], []
     for index, spot in enumerate(spots(4, 3)):
         inner, id_ = np.full((96, 96), 255, np.uint8), index % len(words)
@@ -139,9 +146,7 @@ def framed_words(rng: Generator, words: list[str], listed: int) -> Scene:
         if id_ < listed:
             markers.append(label("artoolkit", id_, corners))
         if index < listed:
-            small = cv2.resize(inner, (16, 16), interpolation=cv2.INTER_AREA)
-            rows = [row for turns in range(4) for _ in range(3) for row in np.rot90(small, turns)]
-            files.append("\n".join(" ".join(f"{level:3}" for level in row) for row in rows))
+            files.append(patt_file(inner))
     return scenes.photograph(picture, rng), {"markers": markers, "patterns": files}
 
 
@@ -151,6 +156,20 @@ def patterns(rng: Generator) -> Iterator[Scene]:
 
 def similar_patterns(rng: Generator) -> Iterator[Scene]:
     yield framed_words(rng, list("AEBFRP"), 2)
+
+
+def symmetric_patterns(rng: Generator) -> Iterator[Scene]:
+    """A cross, which a quarter turn leaves the same, and an H, which half a turn does. All are nearly upright."""
+    cross, letter = np.full((2, 96, 96), 255, np.uint8)
+    cross[36:60, 12:84] = cross[12:84, 36:60] = 0
+    letter[12:84, 18:36] = letter[12:84, 60:78] = letter[42:54, 18:78] = 0
+    picture, markers = scenes.blank(SIZE, 140), []
+    for index, spot in enumerate(spots(4, 3)):
+        to_picture = scenes.upright(spot, rng.uniform(55, 85) / 192, rng.uniform(-30, 30))
+        corners = scenes.paste(picture, np.pad((cross, letter)[index % 2], 48), to_picture, 24)
+        markers.append(label("artoolkit", index % 2, corners))
+    files = [patt_file(cross), patt_file(letter)]
+    yield scenes.photograph(picture, rng), {"markers": markers, "patterns": files}
 
 
 def merged_cells(rng: Generator) -> Iterator[Scene]:
@@ -179,4 +198,5 @@ def own_dictionary(rng: Generator) -> Iterator[Scene]:
 if __name__ == "__main__":
     KINDS = (apriltag_3, april_grid, mirrored, inverted, covered, shaken, passing_hand, patterns)
     MORE = (own_dictionary, covered_close_up, similar_patterns, merged_cells)
-    main({kind.__name__: kind for kind in (*KINDS, *MORE)})
+    RARE = (symmetric_patterns,)
+    main({kind.__name__: kind for kind in (*KINDS, *MORE, *RARE)})

@@ -43,6 +43,14 @@ fn artoolkit_pictures_are_found_upright_and_another_picture_is_not() {
 }
 
 #[test]
+fn a_picture_that_is_the_same_when_turned_is_found_and_taken_to_be_upright() {
+    assert_eq!(
+        counts("kinds.symmetric_patterns", |truth| json!({ "patterns": truth["patterns"] }), 0.3),
+        [12]
+    );
+}
+
+#[test]
 fn a_letter_is_not_taken_for_a_listed_one_that_differs_in_a_stroke() {
     assert_eq!(counts("kinds.similar_patterns", |truth| json!({ "patterns": truth["patterns"] }), 0.2), [4]);
 }

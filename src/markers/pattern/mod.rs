@@ -1,25 +1,29 @@
 //! ARToolKit's markers, which have a picture in their black square in place of a code.
 
+mod tile;
+
 use std::str::FromStr;
 
 use glam::Vec2;
 use serde::Deserialize;
 
+use self::tile::{SIDE, Tile};
 use super::crop::Crop;
 use super::fit::Fit;
 use super::layout::{Layout, MAX_SIZE, positions};
+use super::outline::Outline;
 use super::readings::Reading;
 use super::{Error, Family, Marker};
-use crate::frame::Plane;
-use crate::geometry::{Homography, NormalEquations, Quad};
+use crate::geometry::{NormalEquations, Quad};
 
-/// The pixels across a pattern.
-const SIDE: usize = 16;
 /// The correlation with a pattern that is worth a fit, and that is taken for it after the fit.
 const ROUGH_CORRELATION: f32 = 0.6;
 const MIN_CORRELATION: f32 = 0.88;
 /// What the pattern leaves unexplained, over what any other pattern or rotation leaves.
 const MAX_AMBIGUITY: f32 = 0.6;
+/// A pattern that correlates this well with a rotation of itself is symmetric. One that was taken with a camera is
+/// never exactly so.
+const SYMMETRIC_CORRELATION: f32 = 0.99;
 /// The picture's standard deviation, as a share of the border's contrast. Less is noise on a plain square.
 const MIN_CONTRAST: f32 = 0.08;
 /// Both pictures are smoothed by this many of a pattern's pixels, which forgives how each was sampled.
@@ -39,64 +43,85 @@ const MIN_CELLS: usize = 8;
 #[serde(try_from = "String")]
 pub struct Pattern(Tile);
 
-/// Grey levels, row by row.
-#[derive(Clone, Debug)]
-struct Tile(Vec<f32>);
-
 /// The side of a pattern's picture over that of its black square: 0.5 by default.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "f32")]
 pub struct PatternRatio(f32);
 
-/// The marker with one of `patterns` that `outline` is around.
-pub fn identify(outline: &Quad, crop: &Crop, patterns: &[Pattern], ratio: PatternRatio) -> Option<Reading> {
-    let to_crop = crop.to_frame.inverse()?;
-    let seen = |corners: &Quad| Tile::seen(&crop.plane, &to_crop.apply_quad(corners), ratio);
-    ranked(&seen(outline)?, patterns, 0.0).first().filter(|best| best.0 >= ROUGH_CORRELATION)?;
+/// How well a picture matches one pattern in one rotation.
+#[derive(Clone, Copy)]
+struct Score {
+    correlation: f32,
+    id: usize,
+    /// Quarter turns clockwise from the pattern to the picture.
+    turns: usize,
+}
 
-    let family = Family::of_patterns();
+/// The marker with one of `patterns` that `outline` is around.
+pub fn identify(
+    outline: &Outline,
+    crop: &Crop,
+    patterns: &[Pattern],
+    ratio: PatternRatio,
+) -> Option<Reading> {
+    let to_crop = crop.to_frame.inverse()?;
+    let seen = |corners: &Quad| Tile::seen(&crop.plane, &to_crop.apply_quad(corners), ratio.0);
+    ranked(&seen(&outline.corners)?, patterns, 0.0)
+        .first()
+        .filter(|best| best.correlation >= ROUGH_CORRELATION)?;
+
     let layout = ratio.layout();
-    let mut fit = Fit::new(crop, outline, &layout)?;
+    let mut fit = Fit::new(crop, &outline.corners, &layout)?;
     for _ in 0..FIT_STEPS {
         fit.improve(None)?;
         fit.resample();
     }
-    let tile = seen(&fit.corners())?;
+    let (corners, tile) = (fit.corners(), seen(&fit.corners())?);
     let blur = fit.blur_cells() / layout.across() as f32 / ratio.0 * SIDE as f32;
-    let [(best, id, turns), (second, ..), ..] = ranked(&tile, patterns, blur)[..] else { return None };
-    // A picture that is the same when turned has no top, and is reported any way up.
-    let is_clear = 1.0 - best <= MAX_AMBIGUITY * (1.0 - second) || second == best;
-    let is_it = best >= MIN_CORRELATION
+    let scores = ranked(&tile, patterns, blur);
+    let best = *scores.first()?;
+    let pattern = &patterns[best.id];
+    let (equals, rivals): (Vec<Score>, Vec<Score>) = scores
+        .iter()
+        .partition(|other| other.id == best.id && pattern.is_symmetric(other.turns.abs_diff(best.turns)));
+    // An exact tie is with the same pattern, listed twice.
+    let is_clear = rivals.first().is_none_or(|rival| {
+        1.0 - best.correlation <= MAX_AMBIGUITY * (1.0 - rival.correlation)
+            || rival.correlation == best.correlation
+    });
+    let is_match = best.correlation >= MIN_CORRELATION
         && is_clear
         && tile.deviation() >= MIN_CONTRAST * fit.contrast()
-        && worst_difference(&(0..turns).fold(tile, |tile, _| tile.turned_back()), &patterns[id], blur)?
-            <= MAX_DIFFERENCE;
-    is_it.then(|| Reading {
-        marker: Marker::new(family, id as u32, fit.corners().starting_at(turns)),
+        && worst_difference(&tile.turned_back(best.turns), pattern, blur)? <= MAX_DIFFERENCE;
+    // A symmetric pattern has no top of its own. Noise must not choose one, or its pose would spin in video.
+    let uprightness = |Quad([top_left, top_right, ..]): &Quad| (*top_right - *top_left).normalize_or_zero().x;
+    let rotations = equals.iter().map(|equal| corners.starting_at(equal.turns));
+    let corners = rotations.max_by(|a, b| uprightness(a).total_cmp(&uprightness(b)))?;
+    is_match.then(|| Reading {
+        marker: Marker::new(Family::of_patterns(), best.id as u32, corners),
         twin: None,
         is_sure: true,
         imaging: fit.imaging(),
     })
 }
 
-/// The correlation of `seen` with each pattern in each rotation, best first, with its index and turns.
-fn ranked(seen: &Tile, patterns: &[Pattern], blur: f32) -> Vec<(f32, usize, usize)> {
-    let mut all = Vec::new();
+/// The score of each pattern in each rotation, best first. `blur` is that of `seen`, in a pattern's pixels, or 0
+/// for a quick comparison without smoothing.
+fn ranked(seen: &Tile, patterns: &[Pattern], blur: f32) -> Vec<Score> {
+    let mut scores = Vec::new();
     let smooth = |tile: &Tile, extra: f32| {
         if blur > 0.0 { tile.without_rim().blurred(SMOOTHING.hypot(extra)) } else { tile.without_rim() }
     };
-    let turned_back: Vec<_> =
-        std::iter::successors(Some(smooth(seen, 0.0).normalized()), |tile| Some(tile.turned_back()))
-            .take(4)
-            .collect();
+    let seen = smooth(seen, 0.0).normalized();
+    let rotations = [0, 1, 2, 3].map(|turns| seen.turned_back(turns));
     for (id, Pattern(tile)) in patterns.iter().enumerate() {
         let wanted = smooth(tile, blur).normalized();
-        for (turns, seen) in turned_back.iter().enumerate() {
-            all.push((seen.0.iter().zip(&wanted.0).map(|(a, b)| a * b).sum::<f32>(), id, turns));
+        for (turns, seen) in rotations.iter().enumerate() {
+            scores.push(Score { correlation: seen.dot(&wanted), id, turns });
         }
     }
-    all.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    all
+    scores.sort_unstable_by(|a, b| b.correlation.total_cmp(&a.correlation));
+    scores
 }
 
 /// The most that an upright picture differs from a pattern anywhere but at its rim, as a share of its range.
@@ -125,66 +150,11 @@ fn worst_difference(seen: &Tile, Pattern(pattern): &Pattern, blur: f32) -> Optio
     Some(worst / (most - least))
 }
 
-impl Tile {
-    fn from_fn(level: impl Fn((usize, usize)) -> f32) -> Self {
-        Self(positions(SIDE).map(level).collect())
-    }
-
-    /// The picture inside the black square with these `corners`.
-    fn seen(crop: &Plane, corners: &Quad, PatternRatio(ratio): PatternRatio) -> Option<Self> {
-        let pixel = ratio / SIDE as f32;
-        let to_crop = Homography::from_rectangle(Vec2::ONE, corners)?
-            * Homography::scale_and_shift(Vec2::splat(pixel), Vec2::splat((1.0 - ratio) / 2.0));
-        Some(Self::from_fn(|(x, y)| {
-            let spots = Quad::around(Vec2::new(x as f32, y as f32) + 0.5, Vec2::X / 4.0, Vec2::Y / 4.0);
-            spots.0.iter().map(|&spot| crop.sample(to_crop.apply(spot))).sum::<f32>() / 4.0
-        }))
-    }
-
-    /// With its outermost pixels, which the border darkens, replaced by their neighbours.
-    fn without_rim(&self) -> Self {
-        Self::from_fn(|(x, y)| self.0[y.clamp(1, SIDE - 2) * SIDE + x.clamp(1, SIDE - 2)])
-    }
-
-    /// A quarter anticlockwise.
-    fn turned_back(&self) -> Self {
-        Self::from_fn(|(x, y)| self.0[x * SIDE + SIDE - 1 - y])
-    }
-
-    /// With a Gaussian, which leaves out what lies beyond the tile.
-    fn blurred(&self, deviation: f32) -> Self {
-        let (sums, weights) =
-            (self.blurred_on_black(deviation), Self::from_fn(|_| 1.0).blurred_on_black(deviation));
-        Self(sums.0.iter().zip(weights.0).map(|(sum, weight)| sum / weight).collect())
-    }
-
-    /// The same with zeros beyond it.
-    fn blurred_on_black(&self, deviation: f32) -> Self {
-        let weights: [f32; SIDE] =
-            std::array::from_fn(|apart| (-0.5 * (apart as f32 / deviation).powi(2)).exp());
-        let total = 2.0 * weights.iter().sum::<f32>() - weights[0];
-        // Along the rows, which it writes as columns.
-        let across = |tile: &Self| {
-            Self::from_fn(|(y, x)| {
-                (0..SIDE).map(|from| weights[from.abs_diff(x)] * tile.0[y * SIDE + from]).sum::<f32>() / total
-            })
-        };
-        across(&across(self))
-    }
-
-    fn mean(&self) -> f32 {
-        self.0.iter().sum::<f32>() / self.0.len() as f32
-    }
-
-    fn deviation(&self) -> f32 {
-        let mean = self.mean();
-        (self.0.iter().map(|level| (level - mean).powi(2)).sum::<f32>() / self.0.len() as f32).sqrt()
-    }
-
-    /// With a mean of 0 and a sum of squares of 1, unless it is flat.
-    fn normalized(&self) -> Self {
-        let (mean, scale) = (self.mean(), 1.0 / (self.deviation() * SIDE as f32).max(1e-3));
-        Self(self.0.iter().map(|level| (level - mean) * scale).collect())
+impl Pattern {
+    /// Whether it looks the same after this many quarter turns.
+    fn is_symmetric(&self, turns: usize) -> bool {
+        let upright = self.0.normalized();
+        turns == 0 || upright.dot(&upright.turned_back(turns)) >= SYMMETRIC_CORRELATION
     }
 }
 
