@@ -106,8 +106,7 @@ pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) 
     {
         reading.marker = better;
     }
-    reading.marker.is_hard = outline.is_extra;
-    Some(reading)
+    Some(reading.needing_thorough_search(outline.is_extra))
 }
 
 /// `marker` in its family's other layout, if there is one and it has less than `max_misfit` in it.
@@ -133,7 +132,7 @@ pub fn confirm(crop: &Crop, corners: &Quad, book: &Codebook, expected: Match) ->
         && !is_other
         && fit.cover() <= MAX_EXPECTED_COVER
         && fit.misfit() <= allowed_misfit(&fit, MAX_EVIDENCE_BITS);
-    is_it.then(|| Marker { is_hard: true, ..book.marker(expected, fit.corners()) })
+    is_it.then(|| Marker { needs_thorough_search: true, ..book.marker(expected, fit.corners()) })
 }
 
 /// The marker `found` where `fit` has it, with its mirror twin if there is one among those `near`.

@@ -43,7 +43,7 @@ pub struct Marker {
     pub(super) is_in_april_grid: bool,
     /// Whether a quick search would have missed it.
     #[serde(skip)]
-    pub(super) is_hard: bool,
+    pub(super) needs_thorough_search: bool,
     /// The focal length that its poses were computed with, or 0.
     #[serde(skip)]
     pub(super) focal_px: f64,
@@ -67,7 +67,7 @@ impl Marker {
             raw_pose: None,
             track_id: None,
             is_in_april_grid: false,
-            is_hard: false,
+            needs_thorough_search: false,
             focal_px: 0.0,
             beside: Vec::new(),
         }

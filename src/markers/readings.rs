@@ -22,6 +22,16 @@ pub struct Reading {
     pub imaging: Imaging,
 }
 
+impl Reading {
+    /// Notes whether a quick search would have missed it.
+    pub fn needing_thorough_search(mut self, is_needed: bool) -> Self {
+        for marker in std::iter::once(&mut self.marker).chain(&mut self.twin) {
+            marker.needs_thorough_search = is_needed;
+        }
+        self
+    }
+}
+
 /// The squares of a picture that have been read.
 #[derive(Default)]
 pub struct Readings {

@@ -59,7 +59,7 @@ impl Stream {
         };
         let fresh = self.recent.iter().filter(|recent| size == self.size && recent.is_fresh(seconds));
         let latest = self.seconds;
-        let is_easy = |recent: &Recent| !recent.marker.is_hard && recent.seconds == latest;
+        let is_easy = |recent: &Recent| !recent.marker.needs_thorough_search && recent.seconds == latest;
         let is_quick =
             self.quick_frames < MAX_QUICK_FRAMES && size == self.size && fresh.clone().all(is_easy);
         self.quick_frames = if is_quick { self.quick_frames + 1 } else { 0 };

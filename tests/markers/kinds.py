@@ -172,6 +172,17 @@ def symmetric_patterns(rng: Generator) -> Iterator[Scene]:
     yield scenes.photograph(picture, rng), {"markers": markers, "patterns": files}
 
 
+def pattern_on_a_cable(rng: Generator) -> Iterator[Scene]:
+    """A dark cable joins the frame, which so makes no square shape of its own."""
+    inner = np.full((96, 96), 255, np.uint8)
+    cv2.putText(inner, "F7", (8, 70), 0, 2.1, (0,), 7)
+    picture = scenes.blank((320, 240), 225)
+    corners = scenes.paste(picture, np.pad(inner, 48), scenes.upright((120, 120), 0.5, 8), 24)
+    cv2.line(picture, (160, 126), (300, 146), (30,) * 3, 5)
+    truth = {"markers": [label("artoolkit", 0, corners)], "patterns": [patt_file(inner)]}
+    yield scenes.photograph(picture, rng), truth
+
+
 def merged_cells(rng: Generator) -> Iterator[Scene]:
     """A row of plain markers, two rows whose cells are hardly wider than the blur, and print between them."""
     picture, markers = scenes.blank(SIZE, 150), []
@@ -198,5 +209,5 @@ def own_dictionary(rng: Generator) -> Iterator[Scene]:
 if __name__ == "__main__":
     KINDS = (apriltag_3, april_grid, mirrored, inverted, covered, shaken, passing_hand, patterns)
     MORE = (own_dictionary, covered_close_up, similar_patterns, merged_cells)
-    RARE = (symmetric_patterns,)
+    RARE = (symmetric_patterns, pattern_on_a_cable)
     main({kind.__name__: kind for kind in (*KINDS, *MORE, *RARE)})

@@ -1,16 +1,18 @@
 //! Other families and ways of printing, and markers that are hard to see.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::{Value, json};
-use shaderlens::block_on;
 use shaderlens::gpu::{Layout, Picture};
-use shaderlens::markers::Family;
+use shaderlens::markers::{Family, Marker};
+use shaderlens::{Lens, block_on};
 
 use crate::detection::{assert_finds_all, corner_error_px, lens, matched};
 use crate::{common, pictures};
 
 /// How many of each picture's markers are found, all with corners within `tolerance_px`.
 fn counts(name: &str, options: impl Fn(&Value) -> Value, tolerance_px: f64) -> Vec<usize> {
-    let count = |(path, truth): &(std::path::PathBuf, Value)| {
+    let count = |(path, truth): &(PathBuf, Value)| {
         let found = matched(&lens(options(truth)), path, truth);
         for (marker, truth) in &found {
             assert!(corner_error_px(marker, truth) < tolerance_px, "{marker:?} against {truth}");
@@ -18,6 +20,13 @@ fn counts(name: &str, options: impl Fn(&Value) -> Value, tolerance_px: f64) -> V
         found.len()
     };
     pictures(name, "counts").iter().map(count).collect()
+}
+
+/// The markers in a picture file, as the frame of a video at `seconds`.
+fn tracked(lens: &Lens, path: &Path, seconds: f64) -> Vec<Marker> {
+    let levels = image::open(path).unwrap().into_luma8();
+    let picture = Picture::new(levels.width(), levels.height(), Layout::Gray, &levels).unwrap();
+    block_on(lens.track_recorded(&picture, seconds)).unwrap().markers
 }
 
 #[test]
@@ -89,9 +98,7 @@ fn markers_are_read_through_shake_of_up_to_two_cells() {
 fn in_video_a_marker_is_followed_under_a_hand_but_not_once_it_is_gone() {
     let lens = lens(json!({}));
     for (frame, (path, truth)) in pictures("kinds.passing_hand", "video").iter().enumerate() {
-        let levels = image::open(path).unwrap().into_luma8();
-        let picture = Picture::new(levels.width(), levels.height(), Layout::Gray, &levels).unwrap();
-        let found = block_on(lens.track_recorded(&picture, frame as f64 / 30.0)).unwrap().markers;
+        let found = tracked(&lens, path, frame as f64 / 30.0);
         let wanted = truth["markers"].as_array().unwrap();
         assert_eq!(found.len(), wanted.len(), "frame {frame}");
         for (marker, truth) in found.iter().zip(wanted) {
@@ -99,4 +106,12 @@ fn in_video_a_marker_is_followed_under_a_hand_but_not_once_it_is_gone() {
         }
         assert!(frame != 5 || common::detect(&lens, path).markers.is_empty(), "too easy");
     }
+}
+
+#[test]
+fn in_video_a_picture_that_touches_a_cable_is_found_in_every_frame() {
+    let (path, truth) = &pictures("kinds.pattern_on_a_cable", "video")[0];
+    let lens = lens(json!({ "patterns": truth["patterns"] }));
+    let counts: Vec<_> = (0..6).map(|frame| tracked(&lens, path, f64::from(frame) / 30.0).len()).collect();
+    assert_eq!(counts, [1; 6]);
 }

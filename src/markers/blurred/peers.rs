@@ -116,10 +116,9 @@ impl<'a> Peers<'a> {
                     .filter(|()| held.odds_against_fit(&other) >= MIN_ODDS)?;
             }
             let is_sure = self.book.evidence(found, found.code)? >= identify::PROOF_BITS;
-            let mut reading =
+            let reading =
                 identify::reading_of(found, &self.book.matches(found.code), self.book, &held, is_sure);
-            reading.marker.is_hard = true;
-            return Some(reading);
+            return Some(reading.needing_thorough_search(true));
         }
         None
     }

@@ -97,12 +97,9 @@ pub fn identify(
     let uprightness = |Quad([top_left, top_right, ..]): &Quad| (*top_right - *top_left).normalize_or_zero().x;
     let rotations = equals.iter().map(|equal| corners.starting_at(equal.turns));
     let corners = rotations.max_by(|a, b| uprightness(a).total_cmp(&uprightness(b)))?;
-    is_match.then(|| Reading {
-        marker: Marker::new(Family::of_patterns(), best.id as u32, corners),
-        twin: None,
-        is_sure: true,
-        imaging: fit.imaging(),
-    })
+    let marker = Marker::new(Family::of_patterns(), best.id as u32, corners);
+    let reading = Reading { marker, twin: None, is_sure: true, imaging: fit.imaging() };
+    is_match.then(|| reading.needing_thorough_search(outline.is_extra))
 }
 
 /// The score of each pattern in each rotation, best first. `blur` is that of `seen`, in a pattern's pixels, or 0
