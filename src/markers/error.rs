@@ -10,7 +10,7 @@ pub enum Error {
     #[error("no marker family is called {0:?}: choose from {names}; aruco_4x4 to aruco_7x7 may end in _50, _100 or _250", names = family_names())]
     UnknownFamily(String),
     /// The id is past the family's last.
-    #[error("{family} has no id {id}: its last is {}", family.id_count() - 1)]
+    #[error("{family} has no id {id}: {}", last_id(*family))]
     NoSuchId {
         /// The family.
         family: Family,
@@ -93,4 +93,11 @@ pub enum Error {
 
 fn family_names() -> String {
     Family::built_in().map(String::from).collect::<Vec<_>>().join(", ")
+}
+
+fn last_id(family: Family) -> String {
+    family
+        .id_count()
+        .checked_sub(1)
+        .map_or_else(|| "it has no codes".into(), |last| format!("its last is {last}"))
 }

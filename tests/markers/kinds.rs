@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use shaderlens::gpu::{Layout, Picture};
-use shaderlens::markers::{Family, Marker};
+use shaderlens::markers::{Family, Marker, Sheet};
 use shaderlens::{Lens, block_on};
 
 use crate::detection::{assert_finds_all, corner_error_px, lens, matched};
@@ -57,6 +57,15 @@ fn a_picture_that_is_the_same_when_turned_is_found_and_taken_to_be_upright() {
         counts("kinds.symmetric_patterns", |truth| json!({ "patterns": truth["patterns"] }), 0.3),
         [12]
     );
+}
+
+#[test]
+fn a_sheet_of_the_family_that_pictures_are_reported_in_is_refused() {
+    let (path, truth) = &pictures("kinds.patterns", "sheet")[0];
+    let family = common::detect(&lens(json!({ "patterns": truth["patterns"] })), path).markers[0].family;
+    let sheet =
+        Sheet { family, size: Default::default(), first_id: 0, count: None, paper: Default::default() };
+    assert_eq!(sheet.to_svg().unwrap_err().to_string(), "artoolkit has no id 0: it has no codes");
 }
 
 #[test]
