@@ -8,8 +8,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::dictionary::{APRILTAG_3, DEFAULT, PATTERNS, Table};
 use super::layout::{Code, Layout};
+use super::tables::{APRILTAG_3, CodeTable, DEFAULT, PATTERNS};
 use super::{Dictionary, Error};
 
 /// A set of markers: a built-in dictionary, the first ids of one, or a [`Dictionary`] of your own.
@@ -24,7 +24,7 @@ use super::{Dictionary, Error};
 #[derive(Clone, Copy, Serialize)]
 #[serde(into = "String")]
 pub struct Family {
-    table: &'static Table,
+    table: &'static CodeTable,
     id_count: u32,
 }
 
@@ -82,7 +82,7 @@ impl Family {
         self.table.codes().map_or(&[], |codes| &codes[..self.id_count as usize])
     }
 
-    fn whole(table: &'static Table) -> Self {
+    fn whole(table: &'static CodeTable) -> Self {
         Self { table, id_count: table.id_count }
     }
 }

@@ -29,25 +29,28 @@ mod screen;
 mod sheet;
 mod sides;
 mod stream;
+mod tables;
 mod triage;
+mod values;
 
 use glam::Vec2;
 
 pub use self::calibration::{BoardView, Calibration, FocalLength, FocalSource, calibrate, focal_length_35mm};
 use self::codebook::Codebook;
 pub use self::dictionary::Dictionary;
-#[cfg(target_family = "wasm")]
-pub(crate) use self::dictionary::load_codes;
 pub use self::error::Error;
 pub use self::family::Family;
 pub use self::marker::Marker;
-pub use self::options::{Metres, Options, Positive, Rotation, Wanted};
+pub use self::options::Options;
 pub use self::pattern::{Pattern, PatternRatio};
 pub use self::pose::{Board, BoardMarker, Charuco, CharucoCorner, Grid, Intrinsics, Pose, PoseFilter};
 use self::readings::Readings;
 pub use self::sheet::{Paper, Sheet};
 pub(crate) use self::stream::Plan;
 pub use self::stream::{Located, Stream};
+#[cfg(target_family = "wasm")]
+pub(crate) use self::tables::load_codes;
+pub use self::values::{Metres, Positive, Rotation, Wanted};
 use crate::frame::Frame;
 use crate::geometry::Quad;
 use crate::gpu;
