@@ -35,7 +35,7 @@ impl Dictionary {
         if !(1..=MAX_CODES).contains(&self.codes.len()) {
             return refuse("it must have from 1 to 65536 codes");
         }
-        if self.name.is_empty()
+        if self.name.trim().is_empty()
             || !self.name.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter))
         {
             return refuse("its name must be of letters, digits, spaces, _ and -");

@@ -58,8 +58,9 @@ impl Family {
         &self.table.layout
     }
 
+    /// Whether it is one of the built-in AprilTag families. A user's dictionary is none, whatever its name.
     pub(super) fn is_apriltag(self) -> bool {
-        self.table.name.starts_with("apriltag_")
+        self.table.name.starts_with("apriltag_") && Self::named(&self.table.name).is_some()
     }
 
     /// Whether Kalibr prints its boards with these codes.
@@ -82,6 +83,18 @@ impl Family {
         self.table.codes().map_or(&[], |codes| &codes[..self.id_count as usize])
     }
 
+    /// The built-in family with this `name`, whether or not its codes have been loaded.
+    fn named(name: &str) -> Option<Self> {
+        let named = |whole: Self| match name.strip_prefix(&whole.table.name)? {
+            "" => Some(whole),
+            suffix => {
+                let &id_count = whole.table.prefixes.iter().find(|count| suffix == format!("_{count}"))?;
+                Some(Self { id_count, ..whole })
+            }
+        };
+        Self::built_in().find_map(named)
+    }
+
     fn whole(table: &'static CodeTable) -> Self {
         Self { table, id_count: table.id_count }
     }
@@ -91,14 +104,7 @@ impl FromStr for Family {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let named = |whole: Self| match name.strip_prefix(&whole.table.name)? {
-            "" => Some(whole),
-            suffix => {
-                let &id_count = whole.table.prefixes.iter().find(|count| suffix == format!("_{count}"))?;
-                Some(Self { id_count, ..whole })
-            }
-        };
-        let family = Self::built_in().find_map(named).ok_or_else(|| Error::UnknownFamily(name.to_owned()))?;
+        let family = Self::named(name).ok_or_else(|| Error::UnknownFamily(name.to_owned()))?;
         family.table.codes().map(|_| family).ok_or_else(|| Error::CodesNotLoaded(name.to_owned()))
     }
 }
@@ -115,7 +121,7 @@ impl TryFrom<&Dictionary> for Family {
     type Error = Error;
 
     fn try_from(dictionary: &Dictionary) -> Result<Self, Error> {
-        if Self::built_in().any(|family| dictionary.name.starts_with(&family.table.name)) {
+        if Self::named(&dictionary.name).is_some() || dictionary.name == PATTERNS.name {
             return Err(Error::Dictionary("its name is that of a built-in family"));
         }
         dictionary.table().map(Self::whole)

@@ -60,8 +60,8 @@ impl Layout {
         }) {
             return refuse("a layout must be the same when turned or mirrored");
         }
-        if letters.iter().filter(|&&letter| letter == b'd').count() > 64 {
-            return refuse("a code has at most 64 bits");
+        if !(1..=64).contains(&letters.iter().filter(|&&letter| letter == b'd').count()) {
+            return refuse("a layout must have from 1 to 64 code cells");
         }
         let is_all = |wanted: usize, letter: u8| {
             positions(size).all(|cell| ring(cell, size) != wanted || at(cell) == letter)

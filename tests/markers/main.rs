@@ -7,6 +7,7 @@ mod command;
 mod common;
 mod detection;
 mod kinds;
+mod options;
 mod pose;
 mod sheet;
 mod video;

@@ -94,35 +94,6 @@ fn a_board_may_have_markers_on_several_faces() {
     assert_eq!(board.pose(&[seen("aruco_5x5", 0)], Metres::default(), &camera()), None);
 }
 
-#[test]
-fn impossible_options_are_refused_with_the_reason() {
-    let pinhole = |fx: f64, distortion: &[f64]| json!({ "fx": fx, "fy": 1, "cx": 0, "cy": 0, "distortion": distortion });
-    for (options, reason) in [
-        (json!({ "families": ["aruco_4x4_51"] }), "no marker family"),
-        (json!({ "families": ["apriltag_36h11_50"] }), "no marker family"),
-        (json!({ "family": "aruco_4x4" }), "unknown field"),
-        (json!({ "mirrored": "yes" }), "true, false or"),
-        (json!({ "zoom": 0 }), "positive number"),
-        (json!({ "families": [{ "name": "a", "codes": [] }] }), "from 1 to"),
-        (json!({ "families": [{ "name": "<a>", "codes": ["110010000"] }] }), "its name"),
-        (json!({ "families": [{ "name": "a", "codes": ["110010000", "1100100"] }] }), "each code"),
-        (
-            json!({ "families": [{ "name": "a", "codes": ["110010000", "000010011"] }] }),
-            "the same when turned",
-        ),
-        (
-            json!({ "families": [{ "name": "a", "codes": ["1"], "layout": "www wdw www" }] }),
-            "black and a white ring",
-        ),
-        (json!({ "size": 0 }), "positive number of metres"),
-        (json!({ "intrinsics": pinhole(-1.0, &[]) }), "fx and fy positive"),
-        (json!({ "intrinsics": pinhole(1.0, &[0.1, 0.2]) }), "4, 5, 8, 12 or 14"),
-    ] {
-        let message = serde_json::from_value::<Options>(options).unwrap_err().to_string();
-        assert!(message.contains(reason), "{message}");
-    }
-}
-
 proptest! {
     #![proptest_config(crate::seeded(256))]
 
