@@ -47,7 +47,7 @@ impl Codebook {
     /// One for each layout that `options` ask for.
     pub fn all(options: &Options) -> Vec<Self> {
         let mut books: Vec<Self> = Vec::new();
-        for &family in &options.families {
+        for family in options.searched_families() {
             let in_grid =
                 family.is_in_april_grid().then(|| (Layout::in_april_grid(family.cells_across() - 2), true));
             for (layout, is_rare) in [(family.layout().clone(), false)].into_iter().chain(in_grid) {

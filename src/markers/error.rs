@@ -32,6 +32,9 @@ pub enum Error {
     /// A user's dictionary is not sound.
     #[error("this dictionary cannot be used: {0}")]
     Dictionary(&'static str),
+    /// No board can be as described.
+    #[error("this board cannot exist: {0}")]
+    Board(&'static str),
     /// A family's codes are a download of their own, which has not been made.
     #[error("the codes of {0} have not been loaded")]
     CodesNotLoaded(String),

@@ -38,6 +38,8 @@ fn bad_options_fail_with_the_reason() {
         ("markers a.png --intrinsics 1,1,0,0 --rotation 45", "multiple of 90"),
         ("markers a.png --calibration Cargo.toml", "not an OpenCV calibration"),
         ("markers a.png --pattern Cargo.toml", "3072 numbers"),
+        ("markers a.png --family aruco_4x4 --charuco 8,6,0.04", "less than the side"),
+        ("calibrate a.png --family aruco_4x4_50 --charuco 12,10,0.06", "no id 59: its last is 49"),
         ("sheet --size 50", "does not fit"),
     ] {
         let output = shaderlens(words.split(' '));

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 use shaderlens::glam::DVec3;
-use shaderlens::markers::{Board, Family, Marker, Metres, Options};
+use shaderlens::markers::{Board, Family, Marker, Metres, Options, calibrate};
 
+use crate::detection::lens;
 use crate::pose::{camera, facing, image_of, square};
-use crate::{difference, parse};
+use crate::{common, difference, parse, parse_pose, pictures};
 
 fn assert_refused(options: Value, reason: &str) {
     let message = serde_json::from_value::<Options>(options).unwrap_err().to_string();
@@ -71,4 +72,54 @@ fn a_dictionarys_name_does_not_turn_its_markers_on_a_charuco_board() {
     let pose = board.pose(&[Marker::new(board.family, 0, corners)], Metres::default(), &camera()).unwrap();
     let (turn_deg, shift) = difference(&pose, &truth);
     assert!(turn_deg < 0.1 && shift < 1e-3, "{turn_deg}° and {shift} off");
+}
+
+#[test]
+fn two_dictionaries_of_one_name_are_refused_unless_they_are_the_same() {
+    let other = json!({ "name": "mine", "codes": ["110010000"] });
+    assert_refused(json!({ "families": [dictionary("mine"), other] }), "the same name");
+    let board = json!({ "family": dictionary("mine"), "grid": { "columns": 2, "rows": 1, "gap": 0.01 } });
+    assert_refused(json!({ "families": [other], "board": board }), "the same name");
+    parse::<Options>(&json!({ "families": [dictionary("mine")], "board": board }));
+}
+
+#[test]
+fn boards_that_cannot_be_printed_are_refused() {
+    let charuco = |columns: u32, rows: u32, square: f64, first_id: u32| {
+        let charuco = json!({ "columns": columns, "rows": rows, "square": square, "first_id": first_id });
+        json!({ "family": "aruco_4x4_50", "charuco": charuco })
+    };
+    let grid = |columns: u32, first_id: u32| {
+        let grid = json!({ "columns": columns, "rows": 2, "gap": 0.01, "first_id": first_id });
+        json!({ "family": "aruco_4x4_50", "grid": grid })
+    };
+    for (board, reason) in [
+        (charuco(8, 6, 0.05, 0), "less than the side"),
+        (charuco(1, 6, 0.06, 0), "2 by 2"),
+        (charuco(10, 10, 0.06, 1), "no id 50"),
+        (charuco(65535, 65535, 0.06, u32::MAX), "its last is 49"),
+        (grid(0, 0), "at least one column"),
+        (grid(2, 50), "no id 50"),
+    ] {
+        assert_refused(json!({ "board": board }), reason);
+        let message = calibrate(&[], &parse(&board), Metres::default()).unwrap_err().to_string();
+        assert!(message.contains(reason), "{message}");
+    }
+    for board in [charuco(10, 10, 0.06, 0), charuco(3, 3, 0.06, 46), grid(2, 47)] {
+        parse::<Options>(&json!({ "board": board }));
+    }
+}
+
+#[test]
+fn a_board_is_found_although_its_family_is_not_named() {
+    let (path, truth) = &pictures("board", "unnamed")[0];
+    let [fx, fy, cx, cy]: [f64; 4] = parse(&truth["intrinsics"]);
+    let lens = lens(json!({
+        "families": ["apriltag_36h11"],
+        "board": { "family": "aruco_5x5_50", "grid": { "columns": 4, "rows": 3, "gap": 0.02 } },
+        "intrinsics": { "fx": fx, "fy": fy, "cx": cx, "cy": cy },
+    }));
+    let (turn_deg, shift) =
+        difference(&common::detect(&lens, path).board.unwrap(), &parse_pose(&truth["pose"]));
+    assert!(turn_deg < 0.05 && shift < 5e-4, "{turn_deg}° and {shift} off");
 }

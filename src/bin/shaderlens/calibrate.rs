@@ -41,6 +41,7 @@ pub fn run(Args { files, out, family, size, paper, layout }: Args) -> Result {
         .of(family)
         .map_or_else(|| Sheet { family, size, first_id: 0, count: None, paper }.board(), Ok)?;
     let options = Options { families: vec![family], size, board: Some(board.clone()), ..Default::default() };
+    options.check()?;
     let lens = block_on(Lens::new(shaderlens::Options { markers: Some(options), ..Default::default() }))?;
     let mut views = Vec::new();
     for path in &files {

@@ -128,6 +128,7 @@ pub fn run(args: Args) -> Result {
         rotation,
         board,
     };
+    options.check()?;
     args.files.search_each(
         shaderlens::Options { markers: Some(options), ..Default::default() },
         add_exif,

@@ -59,6 +59,7 @@ pub struct Calibration {
 
 /// Measures the camera that took `views` of `board`, whose markers have the side `size`.
 pub fn calibrate(views: &[BoardView], board: &Board, size: Metres) -> Result<Calibration, Error> {
+    board.check(size)?;
     let views = views.iter().map(|view| (view, board.points(&view.markers, &view.charuco_corners, size)));
     let views: Vec<_> = views.filter(|(_, points)| points.len() >= MIN_POINTS).collect();
     if views.len() < MIN_VIEWS {

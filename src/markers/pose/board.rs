@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::refine::{Correspondence, measured, refined};
 use super::{Charuco, CharucoCorner, Intrinsics, Pose, of_square, pairs, square};
-use crate::markers::{Family, Marker, Metres};
+use crate::markers::{Error, Family, Marker, Metres};
 
 /// How many of the markers in view are tried as the starting point, largest first.
 const MAX_SEEDS: usize = 6;
@@ -103,6 +103,28 @@ impl Board {
         let starts = seen.iter().take(MAX_SEEDS).filter_map(|seed| seed.board_poses(camera)).flatten();
         let poses = starts.filter_map(|start| consensus(start, &seen, camera));
         poses.min_by(|a, b| b.1.cmp(&a.1).then(a.0.error_px.total_cmp(&b.0.error_px))).map(|(pose, _)| pose)
+    }
+
+    /// Refuses a board that cannot be printed with markers of the side `size`.
+    pub(in crate::markers) fn check(&self, size: Metres) -> Result<(), Error> {
+        if let Some(Grid { columns, rows, first_id, .. }) = self.grid {
+            if columns.min(rows) == 0 {
+                return Err(Error::Board("a grid has at least one column and one row"));
+            }
+            // Its last id need not exist: a family's last sheet may end within a row.
+            self.family.code(first_id)?;
+        }
+        if let Some(Charuco { columns, rows, square, first_id, .. }) = self.charuco {
+            if columns.min(rows) < 2 {
+                return Err(Error::Board("a ChArUco board has at least 2 by 2 squares"));
+            }
+            if size.get() >= square.get() {
+                return Err(Error::Board("the markers' size must be less than the side of a ChArUco square"));
+            }
+            let marker_count = u32::from(columns) * u32::from(rows) / 2;
+            self.family.code(first_id.saturating_add(marker_count - 1))?;
+        }
+        Ok(())
     }
 
     /// Each point of the board among `markers` and `corners`, and its pixel.
