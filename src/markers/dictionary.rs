@@ -14,6 +14,7 @@ const MAX_CODES: usize = 1 << 16;
 /// A family of your own.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), tsify(rename = "MarkerDictionary"))]
+#[serde(deny_unknown_fields)]
 pub struct Dictionary {
     /// What results call it.
     pub name: String,

@@ -42,6 +42,7 @@ impl Paper {
     serde(rename_all = "camelCase"),
     tsify(rename = "MarkerSheet")
 )]
+#[serde(deny_unknown_fields)]
 pub struct Sheet {
     /// The markers' family.
     #[cfg_attr(target_family = "wasm", tsify(type = "string | MarkerDictionary"))]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use shaderlens::glam::DVec3;
-use shaderlens::markers::{Board, Family, Marker, Metres, Options, calibrate};
+use shaderlens::markers::{Board, Family, Marker, Metres, Options, Sheet, calibrate};
 
 use crate::detection::lens;
 use crate::pose::{camera, facing, image_of, square};
@@ -122,4 +122,21 @@ fn a_board_is_found_although_its_family_is_not_named() {
     let (turn_deg, shift) =
         difference(&common::detect(&lens, path).board.unwrap(), &parse_pose(&truth["pose"]));
     assert!(turn_deg < 0.05 && shift < 5e-4, "{turn_deg}° and {shift} off");
+}
+
+#[test]
+fn a_misspelt_field_is_refused_at_any_depth() {
+    let board = |key: &str, value: Value| json!({ "board": { "family": "aruco_4x4", key: value } });
+    for options in [
+        board("gird", json!({})),
+        board("grid", json!({ "columns": 2, "rows": 2, "gap": 0.01, "first": 4 })),
+        board("charuco", json!({ "columns": 2, "rows": 2, "square": 0.1, "legasy": true })),
+        board("markers", json!([{ "id": 0, "corners": square(), "size": 1 }])),
+        json!({ "families": [{ "name": "a", "codes": ["110010000"], "layuot": "" }] }),
+        json!({ "intrinsics": { "fx": 1, "fy": 1, "cx": 0, "cy": 0, "distorsion": [0.1, 0, 0, 0] } }),
+    ] {
+        assert_refused(options, "unknown field");
+    }
+    let sheet = serde_json::from_value::<Sheet>(json!({ "family": "aruco_4x4", "sise": 0.1 }));
+    assert!(sheet.unwrap_err().to_string().contains("unknown field"));
 }

@@ -18,6 +18,7 @@ const ROUNDS: usize = 4;
 /// Markers of one family that are fixed to one object. Give `grid`, `charuco` or `markers`.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(deny_unknown_fields)]
 pub struct Board {
     /// The markers' family.
     #[cfg_attr(target_family = "wasm", tsify(type = "string | MarkerDictionary"))]
@@ -43,6 +44,7 @@ pub struct Board {
     serde(rename_all = "camelCase"),
     tsify(rename = "BoardGrid")
 )]
+#[serde(deny_unknown_fields)]
 pub struct Grid {
     /// Markers in a row.
     pub columns: u32,
@@ -59,6 +61,7 @@ pub struct Grid {
 /// One marker's place on a board.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(deny_unknown_fields)]
 pub struct BoardMarker {
     /// What is printed.
     pub id: u32,

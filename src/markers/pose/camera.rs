@@ -36,6 +36,7 @@ pub struct Intrinsics {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Unchecked {
     fx: f64,
     fy: f64,

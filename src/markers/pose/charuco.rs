@@ -9,6 +9,7 @@ use crate::markers::Metres;
 /// origin is its centre.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify), serde(rename_all = "camelCase"))]
+#[serde(deny_unknown_fields)]
 pub struct Charuco {
     /// Squares in a row.
     pub columns: u16,
