@@ -22,8 +22,8 @@ const COMMON_CHANCE: f64 = 1.0 / 16.0;
 /// The families that are printed in one layout.
 pub struct Codebook {
     pub layout: Layout,
-    /// Whether the layout is a rare way to print them, which must pass a stricter screening.
-    pub is_rare: bool,
+    /// Whether it is the layout of Kalibr's AprilGrid, which is rare and so must pass a stricter screening.
+    pub is_april_grid: bool,
     is_inverted: bool,
     families: Vec<Family>,
     /// Each family's codes in order.
@@ -48,9 +48,10 @@ impl Codebook {
     pub fn all(options: &Options) -> Vec<Self> {
         let mut books: Vec<Self> = Vec::new();
         for family in options.searched_families() {
-            let in_grid =
-                family.is_in_april_grid().then(|| (Layout::in_april_grid(family.cells_across() - 2), true));
-            for (layout, is_rare) in [(family.layout().clone(), false)].into_iter().chain(in_grid) {
+            let in_grid = family
+                .has_april_grid_layout()
+                .then(|| (Layout::in_april_grid(family.cells_across() - 2), true));
+            for (layout, is_april_grid) in [(family.layout().clone(), false)].into_iter().chain(in_grid) {
                 for is_inverted in [false, true].into_iter().filter(|&is| options.inverted.admits(is)) {
                     let layout = if is_inverted { layout.inverted() } else { layout.clone() };
                     match books
@@ -60,7 +61,7 @@ impl Codebook {
                         Some(book) => book.families.push(family),
                         None => books.push(Self {
                             layout,
-                            is_rare,
+                            is_april_grid,
                             is_inverted,
                             families: vec![family],
                             sorted: OnceLock::new(),
@@ -76,7 +77,8 @@ impl Codebook {
     pub fn marker(&self, found: Match, corners: Quad) -> Marker {
         let Quad([a, b, c, d]) = corners.starting_at(found.turns);
         let corners = Quad(if found.is_mirrored { [b, a, d, c] } else { [a, b, c, d] });
-        let (mirrored, inverted, is_in_april_grid) = (found.is_mirrored, self.is_inverted, self.is_rare);
+        let (mirrored, inverted, is_in_april_grid) =
+            (found.is_mirrored, self.is_inverted, self.is_april_grid);
         Marker { mirrored, inverted, is_in_april_grid, ..Marker::new(found.family, found.id, corners) }
     }
 
@@ -85,7 +87,7 @@ impl Codebook {
         let &Marker { family, id, mirrored: is_mirrored, corners: Quad([a, b, c, d]), .. } = marker;
         let is_own = self.families.contains(&family)
             && marker.inverted == self.is_inverted
-            && self.is_rare == marker.is_in_april_grid;
+            && self.is_april_grid == marker.is_in_april_grid;
         let code = self.as_seen(family.code(id).ok().filter(|_| is_own)?, is_mirrored, 0);
         Some((
             Match { family, id, is_mirrored, turns: 0, code },

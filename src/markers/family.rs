@@ -64,7 +64,7 @@ impl Family {
     }
 
     /// Whether Kalibr prints its boards with these codes.
-    pub(super) fn is_in_april_grid(self) -> bool {
+    pub(super) fn has_april_grid_layout(self) -> bool {
         self.table.name == "apriltag_36h11"
     }
 

@@ -64,8 +64,8 @@ const BETTER_LAYOUT: f32 = 0.8;
 /// `aruco_original`, or of an `apriltag_36h11` with two wrong cells.
 pub const PROOF_BITS: f32 = 12.0;
 /// The share of the samples that may then disagree with the model, and the same for a marker that was just seen.
-const MAX_COVER: f32 = 0.2;
-const MAX_EXPECTED_COVER: f32 = 0.35;
+const MAX_OUTLIER_SHARE: f32 = 0.2;
+const MAX_EXPECTED_OUTLIER_SHARE: f32 = 0.35;
 /// A marker that was just seen may have one wrong cell in this many.
 const CELLS_PER_EXPECTED_ERROR: u32 = 7;
 /// Smaller cells cannot show what is marker and what is cover.
@@ -75,12 +75,12 @@ const MIN_COVERED_CELL_PX2: f32 = 6.0;
 pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) -> Option<Reading> {
     let &Candidate { book, crop, outline, pattern, .. } = candidate;
     let (mut steps, mut patterns, mut best) = (0, vec![pattern], None);
-    if candidate.is_whole
+    if candidate.has_whole_border
         && let Some(mut fit) = Fit::new(crop, &outline.corners, &book.layout)
     {
         best = recognize(&mut fit, book).map(|(found, near, is_sure)| {
-            let uncovered = uncovered(&fit, crop, book, found);
-            (reading_of(found, &near, book, uncovered.as_ref().unwrap_or(&fit), is_sure), fit.misfit())
+            let refit = refit_without_outliers(&fit, crop, book, found);
+            (reading_of(found, &near, book, refit.as_ref().unwrap_or(&fit), is_sure), fit.misfit())
         });
         steps += fit.steps();
         patterns.push(fit.cells().rounded());
@@ -94,7 +94,7 @@ pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) 
     {
         if let Some(near) = recognize_covered(&mut fit, book, found) {
             // What is ignored would be about half the contrast off.
-            let misfit = fit.misfit().hypot(fit.cover().sqrt() / 2.0);
+            let misfit = fit.misfit().hypot(fit.outlier_share().sqrt() / 2.0);
             best = Some((reading_of(found, &near, book, &fit, true), misfit));
         }
         steps += fit.steps();
@@ -128,11 +128,11 @@ pub fn confirm(crop: &Crop, corners: &Quad, book: &Codebook, expected: Match) ->
         && book.matches(seen).iter().any(|other| {
             other.code == seen && !other.is_mirrored && book.evidence(*other, seen) >= Some(PROOF_BITS)
         });
-    let is_it = errors <= book.layout.bits().len() as u32 / CELLS_PER_EXPECTED_ERROR
+    let is_match = errors <= book.layout.bits().len() as u32 / CELLS_PER_EXPECTED_ERROR
         && !is_other
-        && fit.cover() <= MAX_EXPECTED_COVER
+        && fit.outlier_share() <= MAX_EXPECTED_OUTLIER_SHARE
         && fit.misfit() <= allowed_misfit(&fit, MAX_EVIDENCE_BITS);
-    is_it.then(|| Marker { needs_thorough_search: true, ..book.marker(expected, fit.corners()) })
+    is_match.then(|| Marker { needs_thorough_search: true, ..book.marker(expected, fit.corners()) })
 }
 
 /// The marker `found` where `fit` has it, with its mirror twin if there is one among those `near`.
@@ -150,14 +150,19 @@ pub fn reading_of(found: Match, near: &[Match], book: &Codebook, fit: &Fit, is_s
 }
 
 /// A better fit than `fit`, if something on the marker's edge has pulled on its corners.
-fn uncovered<'a>(fit: &Fit, crop: &'a Crop, book: &'a Codebook, found: Match) -> Option<Fit<'a>> {
+fn refit_without_outliers<'a>(
+    fit: &Fit,
+    crop: &'a Crop,
+    book: &'a Codebook,
+    found: Match,
+) -> Option<Fit<'a>> {
     let ([inside, edge], corners) = (fit.zone_misfits(), fit.corners());
     if edge < EDGE_MISFIT * inside || cell_px2(&corners, book) < MIN_COVERED_CELL_PX2 {
         return None;
     }
     let mut second = Fit::new(crop, &corners, &book.layout)?;
     settle_covered(&mut second, found.code)?;
-    (second.cover() <= MAX_COVER && second.zone_misfits()[0] < inside).then_some(second)
+    (second.outlier_share() <= MAX_OUTLIER_SHARE && second.zone_misfits()[0] < inside).then_some(second)
 }
 
 /// Brings `fit` to rest on a marker, if the picture shows one. Returns it, all that are near, and whether it is sure.
@@ -173,14 +178,15 @@ fn recognize(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>, bool)
         // Cells that are damaged or covered would pull on the corners.
         fit.settle(Some(seen), SETTLING_STEPS)?;
     }
-    let strain = fit.misfit() / allowed_misfit(fit, evidence);
+    let relative_misfit = fit.misfit() / allowed_misfit(fit, evidence);
     let is_shape = || {
         book.layout.changes(found.code) <= PLAIN_CHANGES
             || (evidence < WEAK_BITS
                 && fit.edge_misfit(found.code).is_none_or(|edge| fit.misfit() > MAX_OVER_EDGE * edge))
     };
-    let is_sure = strain <= CLOSE_FIT || (strain <= 1.0 && !is_shape());
-    (strain <= DOUBTFUL_FIT && fit.light_inside() >= MIN_LIGHT_INSIDE).then_some((found, near, is_sure))
+    let is_sure = relative_misfit <= CLOSE_FIT || (relative_misfit <= 1.0 && !is_shape());
+    (relative_misfit <= DOUBTFUL_FIT && fit.light_inside() >= MIN_LIGHT_INSIDE)
+        .then_some((found, near, is_sure))
 }
 
 /// The same for a marker whose cells already show the code of `found`, where something covers the rest.
@@ -188,8 +194,9 @@ fn recognize_covered(fit: &mut Fit, book: &Codebook, found: Match) -> Option<Vec
     let seen = settle_covered(fit, found.code)?;
     let near = book.matches(seen);
     let evidence = book.evidence(found, seen).filter(|&bits| bits >= PROOF_BITS)?;
-    let is_marker =
-        fit.cover() <= MAX_COVER && fit.misfit() <= allowed_misfit(fit, evidence) && beats(fit, found, &near);
+    let is_marker = fit.outlier_share() <= MAX_OUTLIER_SHARE
+        && fit.misfit() <= allowed_misfit(fit, evidence)
+        && beats(fit, found, &near);
     is_marker.then_some(near)
 }
 

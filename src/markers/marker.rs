@@ -50,7 +50,7 @@ pub struct Marker {
     /// The corners of a ChArUco board beside it. They are kept in the unit square that `corners` span, so that
     /// they follow when those are moved to another picture's pixels.
     #[serde(skip)]
-    pub(super) beside: Vec<CharucoCorner>,
+    pub(super) board_corners: Vec<CharucoCorner>,
 }
 
 impl Marker {
@@ -69,7 +69,7 @@ impl Marker {
             is_in_april_grid: false,
             needs_thorough_search: false,
             focal_px: 0.0,
-            beside: Vec::new(),
+            board_corners: Vec::new(),
         }
     }
 
@@ -80,12 +80,12 @@ impl Marker {
 
     pub(super) fn attach(&mut self, corner: CharucoCorner) {
         if let Some(to_unit) = self.unit_to_picture().and_then(|map| map.inverse()) {
-            self.beside.push(CharucoCorner { point: to_unit.apply(corner.point), ..corner });
+            self.board_corners.push(CharucoCorner { point: to_unit.apply(corner.point), ..corner });
         }
     }
 
     pub(super) fn charuco_corners(&self) -> impl Iterator<Item = CharucoCorner> {
-        self.beside.iter().filter_map(|&corner| {
+        self.board_corners.iter().filter_map(|&corner| {
             Some(CharucoCorner { point: self.unit_to_picture()?.apply(corner.point), ..corner })
         })
     }

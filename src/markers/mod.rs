@@ -93,7 +93,7 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
     let mut found = Readings::default();
     if !options.patterns.is_empty() {
         for (outline, crop) in outlines.iter().zip(&crops).filter(|(outline, _)| !outline.is_light) {
-            if !found.covers(&outline.corners) {
+            if !found.has_marker_at(&outline.corners) {
                 found.add(pattern::identify(outline, crop, &options.patterns, options.pattern_ratio));
             }
         }
@@ -101,7 +101,7 @@ pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu
     let mut budget = triage::Budget::for_frame(frame.size());
     for candidate in triage::in_order(&candidates) {
         // Shapes among a marker's cells, its other grids and its outline from the other threshold need no look.
-        if !budget.is_spent() && !found.covers(&candidate.outline.corners) {
+        if !budget.is_spent() && !found.has_marker_at(&candidate.outline.corners) {
             found.add(identify::identify(candidate, &books, &mut budget));
         }
     }

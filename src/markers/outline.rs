@@ -9,7 +9,7 @@ use crate::geometry::Quad;
 
 /// The share of its quadrilateral that a blob's contour must enclose. Blur rounds a small marker's
 /// corners down to about this; a disc has 0.785.
-const MIN_COVER: f32 = 0.85;
+const MIN_FILL: f32 = 0.85;
 /// The least width and height of a blob, in each binary image's own pixels.
 const MIN_EXTENT_PX: u32 = 7;
 /// In those pixels too: the least distance between opposite sides, one for each cell of the coarsest
@@ -191,15 +191,15 @@ fn outline(blob: &Blob) -> Option<Quad> {
     let enclosed = blob.area();
     // Most blobs are specks or the dark side of some long edge, and are not worth a hull.
     let extent = blob.size().max_element();
-    if enclosed < (MIN_COVER * MIN_AREA_PX2).max(extent * extent / (2.0 * MAX_ELONGATION)) {
+    if enclosed < (MIN_FILL * MIN_AREA_PX2).max(extent * extent / (2.0 * MAX_ELONGATION)) {
         return None;
     }
     let hull = hull::convex_hull(blob);
-    if enclosed < MIN_COVER * hull::area(&hull) {
+    if enclosed < MIN_FILL * hull::area(&hull) {
         return None;
     }
     let quad = hull::enclosing_quad(hull)?;
-    (enclosed >= MIN_COVER * quad.area()).then_some(quad)
+    (enclosed >= MIN_FILL * quad.area()).then_some(quad)
 }
 
 /// Moves every side inwards by `distance`.

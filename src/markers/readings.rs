@@ -51,7 +51,7 @@ impl Readings {
     }
 
     /// Whether the centre of `outline` lies in a marker.
-    pub fn covers(&self, outline: &Quad) -> bool {
+    pub fn has_marker_at(&self, outline: &Quad) -> bool {
         self.sure.iter().any(|reading| reading.marker.corners.contains(outline.center()))
     }
 
@@ -62,7 +62,7 @@ impl Readings {
         for reading in std::mem::take(&mut self.doubtful) {
             let has_neighbour =
                 self.sure[..count].iter().any(|sure| are_on_one_board(&sure.marker, &reading.marker));
-            if has_neighbour && !self.covers(&reading.marker.corners) {
+            if has_neighbour && !self.has_marker_at(&reading.marker.corners) {
                 self.sure.push(reading);
             }
         }

@@ -16,8 +16,8 @@ const CORNER_GAP_PX: f32 = 6.0;
 /// The sine of the sharpest or bluntest corner, and the cosine of the most that opposite sides converge.
 const MIN_CORNER_SINE: f32 = 0.5;
 const MIN_PARALLEL: f32 = 0.92;
-/// The share of a quadrilateral's perimeter that the segments of its two corners must cover.
-const MIN_COVER: f32 = 0.45;
+/// A quadrilateral's support is the share of its perimeter that the segments of its two corners run along.
+const MIN_SUPPORT: f32 = 0.45;
 /// Every two corners are compared, so only this many are kept, those with the longest segments.
 const MAX_CORNERS: usize = 600;
 
@@ -36,7 +36,7 @@ struct Corner {
     leaving: Segment,
 }
 
-/// Dark quadrilaterals, clockwise, of which two opposite corners are whole. The best covered come first, and
+/// Dark quadrilaterals, clockwise, of which two opposite corners are whole. The best supported come first, and
 /// each corner is in one at most.
 pub fn quads(bitmap: &Bitmap, is_plausible: impl Fn(&Quad) -> bool) -> Vec<Quad> {
     let mut segments = Vec::new();
@@ -45,7 +45,7 @@ pub fn quads(bitmap: &Bitmap, is_plausible: impl Fn(&Quad) -> bool) -> Vec<Quad>
     let mut pairs = Vec::new();
     for (first, one) in corners.iter().enumerate() {
         for (second, other) in corners[..first].iter().enumerate() {
-            pairs.extend(one.across_from(other).map(|(cover, quad)| (cover, quad, [first, second])));
+            pairs.extend(one.across_from(other).map(|(support, quad)| (support, quad, [first, second])));
         }
     }
     pairs.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
@@ -140,7 +140,7 @@ impl Corner {
         self.arriving.length + self.leaving.length
     }
 
-    /// The quadrilateral with this corner and `other` opposite, and the share of it that their segments cover.
+    /// The quadrilateral with this corner and `other` opposite, and its support.
     fn across_from(&self, other: &Self) -> Option<(f32, Quad)> {
         let reach = self.reach() + other.reach();
         let is_opposite = |a: Segment, b: Segment| a.direction.dot(b.direction) < -MIN_PARALLEL;
@@ -156,14 +156,14 @@ impl Corner {
             other.point,
             other.leaving.meeting(&self.arriving),
         ]);
-        let (mut perimeter, mut covered) = (0.0, 0.0);
+        let (mut perimeter, mut supported) = (0.0, 0.0);
         for ((from, to), segment) in
             quad.sides().into_iter().zip([self.leaving, other.arriving, other.leaving, self.arriving])
         {
             let side = Some(segment.direction.dot(to - from)).filter(|&side| side > MIN_SEGMENT_PX)?;
             // A segment runs on past a corner where something dark lies flush with the side, which is rare.
-            (perimeter, covered) = (perimeter + side, covered + side - (side - segment.length).abs());
+            (perimeter, supported) = (perimeter + side, supported + side - (side - segment.length).abs());
         }
-        Some((covered / perimeter, quad)).filter(|&(cover, _)| cover >= MIN_COVER)
+        Some((supported / perimeter, quad)).filter(|&(support, _)| support >= MIN_SUPPORT)
     }
 }

@@ -37,12 +37,12 @@ impl Budget {
 /// A few candidates go largest first, which spares the shapes among a marker's cells a fit. In a crowd, those
 /// that already look like a code go first, and plain frames last. Either way, the extra outlines of a thorough search go after the usual ones.
 pub fn in_order<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
-    let is_usual = |candidate: &Candidate| candidate.is_whole && !candidate.outline.is_extra;
-    let is_crowd = candidates.iter().filter(|candidate| candidate.is_whole).count() > FEW_CANDIDATES;
+    let is_usual = |candidate: &Candidate| candidate.has_whole_border && !candidate.outline.is_extra;
+    let is_crowd = candidates.iter().filter(|candidate| candidate.has_whole_border).count() > FEW_CANDIDATES;
     let rank = |candidate: &Candidate| {
         let &Candidate { book, pattern, crispness, .. } = candidate;
         let usual = f32::from(is_usual(candidate));
-        if book.is_rare {
+        if book.is_april_grid {
             // Few pass its screening, and those that do would spend the budget on the other grids.
             [f32::MAX, usual, crispness]
         } else if is_crowd {

@@ -15,7 +15,7 @@ const MAX_THICKNESS_PX: f32 = 20.0;
 const MIN_AREA_PX2: f32 = 40.0;
 const MAX_AREA_PX2: f32 = 4.0 * MAX_THICKNESS_PX * MAX_THICKNESS_PX;
 /// The share of its parallelogram that a blob's hull must fill, and of that parallelogram's rim that the blob must.
-const MIN_COVER: f32 = 0.78;
+const MIN_FILL: f32 = 0.78;
 const MIN_RIM: f32 = 0.7;
 /// A blob is taken for a letter if the next is of its size to this share, and within this many sizes of it.
 /// Quiet zones keep markers farther apart.
@@ -73,10 +73,10 @@ fn of_blobs(image: &Binary, inset_px: f32, least_px: f32) -> Vec<Quad> {
         let hull = hull::convex_hull(blob);
         let quad = hull::enclosing_parallelogram(&hull)?;
         let is_square =
-            hull::area(&hull) > MIN_COVER * quad.area() && dark_rim(&quad, &image.bitmap, 1.0) >= MIN_RIM;
+            hull::area(&hull) > MIN_FILL * quad.area() && dark_rim(&quad, &image.bitmap, 1.0) >= MIN_RIM;
         is_square.then(|| in_frame(&inset(&quad, inset_px), image))
     };
-    let least_px2 = MIN_AREA_PX2.max(MIN_COVER * least_px * least_px);
+    let least_px2 = MIN_AREA_PX2.max(MIN_FILL * least_px * least_px);
     blobs.iter().filter(|blob| area_px2(blob) >= least_px2 && !is_letter(blob)).filter_map(outline).collect()
 }
 

@@ -32,7 +32,7 @@ pub async fn search(
     let Some(peers) = Peers::among(found.sure(), books) else { return Ok(()) };
     let across = peers.layout().across() as f32;
     let mut outlines = candidates::outlines(images, across, peers.thinnest_px / MAX_SHRINK);
-    outlines.retain(|outline| !found.covers(outline));
+    outlines.retain(|outline| !found.has_marker_at(outline));
     if outlines.is_empty() {
         return Ok(());
     }
@@ -48,11 +48,11 @@ pub async fn search(
     ranked.order_by(|a, b| b.0.total_cmp(&a.0));
     let mut budget = Budget::for_frame(frame.size());
     for (_, outline, crop) in ranked {
-        if !budget.is_spent() && !found.covers(outline) {
+        if !budget.is_spent() && !found.has_marker_at(outline) {
             let mut steps = 0;
             let reading = peers
                 .read(outline, crop, &mut steps)
-                .filter(|reading| !found.covers(&reading.marker.corners));
+                .filter(|reading| !found.has_marker_at(&reading.marker.corners));
             budget.note(steps, reading.is_some());
             found.add(reading);
         }

@@ -7,7 +7,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3};
 use crate::geometry::{NormalEquations, median};
 use crate::markers::{Intrinsics, Pose};
 
-/// The unknowns: a view's spin and shift, from `LEAN` its plane's lean, and from `CAMERA` those of [`Prior`].
+/// The unknowns: a view's spin and shift, from `LEAN` its group's lean, and from `CAMERA` those of [`Prior`].
 const LEAN: usize = 4;
 const CAMERA: usize = 6;
 const UNKNOWNS: usize = CAMERA + 9;
@@ -34,7 +34,7 @@ pub struct View {
 }
 
 /// Views whose objects' z axes are parallel, and stay so.
-pub type Plane = Vec<View>;
+pub type ParallelViews = Vec<View>;
 
 /// How far the camera may lie from where it starts, as standard deviations: of k1, k2, p1, p2, k3, of cx and cy
 /// in pixels, and of the logarithms of fy / fx and of the focal length.
@@ -52,40 +52,46 @@ pub struct Adjusted {
     pub camera: Intrinsics,
     /// Of the focal length's logarithm, with every other unknown left free.
     pub focal_variance: f64,
-    /// What holding views to their plane adds to the squared error, over what noise alone would add.
-    pub strain: f64,
+    /// What holding each group's views parallel adds to the squared error, over what noise alone would add.
+    /// It is about 1 if they are parallel.
+    pub parallel_cost: f64,
 }
 
-/// Moves the camera from `start`, and the poses in `planes`, to where they explain the pixels best.
-pub fn adjust(start: &Intrinsics, prior: &Prior, planes: &mut [Plane], limits: Limits) -> Option<Adjusted> {
-    let views = || planes.iter().flatten();
+/// Moves the camera from `start`, and the poses in `groups`, to where they explain the pixels best.
+pub fn adjust(
+    start: &Intrinsics,
+    prior: &Prior,
+    groups: &mut [ParallelViews],
+    limits: Limits,
+) -> Option<Adjusted> {
+    let views = || groups.iter().flatten();
     let freedom: f64 = views().map(|view| 2.0 * view.points.len() as f64 - 6.0).sum();
-    let constraints = 2.0 * (views().count() - planes.len()) as f64;
+    let constraints = 2.0 * (views().count() - groups.len()) as f64;
     let (mut moved, mut variance) = ([0.0; 9], 1.0);
     for step in 1..=limits.max_steps {
         let camera = changed(start, &moved);
-        let errors = planes.iter().flatten().flat_map(|view| {
+        let errors = groups.iter().flatten().flat_map(|view| {
             view.squared_errors(&camera).map(move |square| (square / view.noise_px.powi(2)) as f32)
         });
         let cutoff = OUTLIER_SQUARES * f64::from(median(errors.collect())?).max(1.0);
 
         // The squared error that is left with each view free, and the part of it that their leans would explain.
-        let (mut all, mut left, mut strain, mut gain) = (Equations::new(), 0.0, 0.0, 0.0);
-        let mut eliminated = Vec::with_capacity(planes.len());
-        for plane in planes.iter() {
-            let axes = plane.first()?.pose.rotation;
-            let (mut shared, mut own) = (Equations::new(), Vec::with_capacity(plane.len()));
-            for view in plane {
+        let (mut all, mut left, mut parallel_cost, mut gain) = (Equations::new(), 0.0, 0.0, 0.0);
+        let mut eliminated = Vec::with_capacity(groups.len());
+        for group in groups.iter() {
+            let axes = group.first()?.pose.rotation;
+            let (mut shared, mut own) = (Equations::new(), Vec::with_capacity(group.len()));
+            for view in group {
                 let (mut equations, squares) = view.equations(&camera, &axes, cutoff)?;
                 let explained = equations.eliminate(0..LEAN)?;
                 let by_lean = equations.clone().eliminate(LEAN..CAMERA)?;
-                (left, strain, gain) =
-                    (left + squares - explained - by_lean, strain + by_lean, gain + explained);
+                (left, parallel_cost, gain) =
+                    (left + squares - explained - by_lean, parallel_cost + by_lean, gain + explained);
                 shared.add_from(LEAN, &equations);
                 own.push(equations);
             }
             let by_lean = shared.eliminate(LEAN..CAMERA)?;
-            (strain, gain) = (strain - by_lean, gain + by_lean);
+            (parallel_cost, gain) = (parallel_cost - by_lean, gain + by_lean);
             all.add_from(CAMERA, &shared);
             eliminated.push((axes, shared, own));
         }
@@ -103,17 +109,17 @@ pub fn adjust(start: &Intrinsics, prior: &Prior, planes: &mut [Plane], limits: L
         let share = (MAX_STEP / x[FOCAL].abs()).min(1.0);
         x = x.map(|change| share * change);
         (0..moved.len()).for_each(|index| moved[index] += x[CAMERA + index]);
-        for (plane, (axes, shared, own)) in planes.iter_mut().zip(eliminated) {
+        for (group, (axes, shared, own)) in groups.iter_mut().zip(eliminated) {
             shared.substitute(LEAN..CAMERA, &mut x);
-            for (view, equations) in plane.iter_mut().zip(own) {
+            for (view, equations) in group.iter_mut().zip(own) {
                 equations.substitute(0..LEAN, &mut x);
                 view.take_step(&x, &axes);
             }
         }
         let is_last = step == limits.max_steps && x[FOCAL].abs() < SETTLED_FOCAL;
         if is_last || (step > 1 && gain + by_camera < limits.min_gain * last_variance) {
-            let strain = strain / (variance.max(1.0) * constraints.max(1.0));
-            return Some(Adjusted { camera: changed(start, &moved), focal_variance, strain });
+            let parallel_cost = parallel_cost / (variance.max(1.0) * constraints.max(1.0));
+            return Some(Adjusted { camera: changed(start, &moved), focal_variance, parallel_cost });
         }
     }
     None

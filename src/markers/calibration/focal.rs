@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::bundle::{Adjusted, Limits, Plane, Prior, View, adjust};
+use super::bundle::{Adjusted, Limits, ParallelViews, Prior, View, adjust};
 use crate::markers::pose::{of_square, square};
 use crate::markers::{Intrinsics, Marker, Pose};
 
@@ -21,8 +21,8 @@ const NOISE_SIDES: f64 = 0.0005;
 const CLEAR_LEAN: f64 = 25.0;
 /// The cosine of 20°: with a focal length that is twice off, the markers of a sheet seem to lean this far apart.
 const SAME_PLANE: f64 = 0.94;
-/// See [`Adjusted::strain`].
-const MAX_STRAIN: f64 = 3.0;
+/// Markers with more [`Adjusted::parallel_cost`] than this do not lie in one plane.
+const MAX_PARALLEL_COST: f64 = 3.0;
 /// Standard deviations for what is not known of an ordinary camera: its first radial coefficient, its principal
 /// point over the focal length, and the shape of its pixels or of the print. They widen the uncertainty.
 const RADIAL: f64 = 0.02;
@@ -73,11 +73,11 @@ pub fn measure(markers: &[Marker], camera: &Intrinsics) -> Option<Scale> {
         let off_centre = OFF_CENTRE * camera.fx;
         let prior: Prior = [k1, k2, HELD, HELD, HELD, off_centre, off_centre, ASPECT, FOCAL_RANGE];
         let adjusted = |normal| {
-            let mut planes = planes(&seen, normal);
-            let found = adjust(camera, &prior, &mut planes, LIMITS)?;
-            Some(Adjusted { focal_variance: found.focal_variance + unmodelled_variance(&planes), ..found })
+            let mut groups = groups(&seen, normal);
+            let found = adjust(camera, &prior, &mut groups, LIMITS)?;
+            Some(Adjusted { focal_variance: found.focal_variance + unmodelled_variance(&groups), ..found })
         };
-        let is_flat = |adjusted: &Adjusted| adjusted.strain < MAX_STRAIN;
+        let is_flat = |adjusted: &Adjusted| adjusted.parallel_cost < MAX_PARALLEL_COST;
         let mut normals = common_normals(&seen).into_iter().flatten();
         normals.find_map(|normal| adjusted(Some(normal)).filter(is_flat)).or_else(|| adjusted(None))
     };
@@ -97,8 +97,8 @@ pub fn measure(markers: &[Marker], camera: &Intrinsics) -> Option<Scale> {
 
 /// What no number of corners averages out: a print that is not quite square passes for a lean, and a lens
 /// departs from its model far from its axis.
-fn unmodelled_variance(planes: &[Plane]) -> f64 {
-    let poses = || planes.iter().flatten().map(|view| view.pose);
+fn unmodelled_variance(groups: &[ParallelViews]) -> f64 {
+    let poses = || groups.iter().flatten().map(|view| view.pose);
     let foreshortening =
         poses().map(|pose| pose.rotation.z_axis.truncate().length_squared()).fold(0.0, f64::max);
     let off_axis = poses()
@@ -135,22 +135,22 @@ fn common_normals(seen: &[Seen]) -> Option<[DVec3; 2]> {
     (count >= 2 && 2 * count >= seen.len()).then(|| normals.map(mean))
 }
 
-/// One plane of the markers that face along `normal`, and one for each other marker that is of use alone.
-fn planes(seen: &[Seen], normal: Option<DVec3>) -> Vec<Plane> {
-    let mut planes = vec![Plane::new()];
+/// One group of the markers that face along `normal`, and one for each other marker that is of use alone.
+fn groups(seen: &[Seen], normal: Option<DVec3>) -> Vec<ParallelViews> {
+    let mut groups = vec![ParallelViews::new()];
     for seen in seen {
         match normal.and_then(|normal| Some((seen.facing(normal)?, normal))) {
             Some((pose, normal)) => {
                 let turn = DMat3::from_quat(DQuat::from_rotation_arc(pose.rotation.z_axis, normal));
-                planes[0].push(View {
+                groups[0].push(View {
                     pose: Pose { rotation: turn * pose.rotation, ..pose },
                     ..seen.view.clone()
                 });
             }
-            None if seen.has_clear_lean() => planes.push(vec![seen.view.clone()]),
+            None if seen.has_clear_lean() => groups.push(vec![seen.view.clone()]),
             None => {}
         }
     }
-    planes.retain(|plane| !plane.is_empty());
-    planes
+    groups.retain(|group| !group.is_empty());
+    groups
 }

@@ -80,11 +80,11 @@ pub fn calibrate(views: &[BoardView], board: &Board, size: Metres) -> Result<Cal
     let posed = views.into_iter().filter_map(|(view, points)| {
         Some(vec![View { pose: board.pose(&view.markers, size, &start)?, points, noise_px: NOISE_PX }])
     });
-    let mut planes: Vec<_> = posed.collect();
-    let adjusted = adjust(&start, &PRIOR, &mut planes, LIMITS).ok_or(Error::WrongBoard)?;
+    let mut groups: Vec<_> = posed.collect();
+    let adjusted = adjust(&start, &PRIOR, &mut groups, LIMITS).ok_or(Error::WrongBoard)?;
 
     let mut squares: Vec<_> =
-        planes.iter().flatten().flat_map(|view| view.squared_errors(&adjusted.camera)).collect();
+        groups.iter().flatten().flat_map(|view| view.squared_errors(&adjusted.camera)).collect();
     let usual = median(squares.iter().map(|&square| square as f32).collect()).map_or(0.0, f64::from);
     let count = squares.len() as f64;
     squares.retain(|&square| square <= (OUTLIER_FACTOR.powi(2) * usual).max(1.0));
@@ -96,7 +96,7 @@ pub fn calibrate(views: &[BoardView], board: &Board, size: Metres) -> Result<Cal
         (false, _) => Err(Error::WrongBoard),
         (true, false) => Err(Error::FlatViews),
         (true, true) => {
-            Ok(Calibration { intrinsics: adjusted.camera, error_px, uncertainty, views: planes.len() })
+            Ok(Calibration { intrinsics: adjusted.camera, error_px, uncertainty, views: groups.len() })
         }
     }
 }

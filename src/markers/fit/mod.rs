@@ -258,7 +258,7 @@ impl<'a> Fit<'a> {
     }
 
     /// The share of the marker that is ignored, where outliers are.
-    pub fn cover(&self) -> f32 {
+    pub fn outlier_share(&self) -> f32 {
         self.outlier_share
     }
 

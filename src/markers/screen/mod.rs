@@ -20,9 +20,9 @@ const MIN_DARK_BORDER: f32 = 0.6;
 const MIN_LIGHTER_OUTSIDE: f32 = 0.92;
 /// The same for a marker that something lies across.
 const MIN_LIGHTER_OUTSIDE_COVERED: f32 = 0.7;
-/// A rare layout is fitted only where few of its fixed cells are wrong, and its code is busier than a letter.
+/// The AprilGrid layout is fitted only where few of its fixed cells are wrong, and its code is busier than a letter.
 const MAX_WRONG_FIXED_CELLS: usize = 6;
-const MIN_RARE_CHANGES: u32 = 7;
+const MIN_APRIL_GRID_CHANGES: u32 = 7;
 /// The quiet zone is sampled this close in, since on a calibration board it may be narrow.
 const QUIET_CELLS: f32 = 0.3;
 /// How far the border lies under the threshold on average, in class distances.
@@ -40,7 +40,7 @@ pub struct Candidate<'a> {
     /// How far its cells lie from that threshold on average, which is most on the right grid.
     pub crispness: f32,
     /// Whether its border stands out all around.
-    pub is_whole: bool,
+    pub has_whole_border: bool,
 }
 
 /// Each outline, in each layout of `books` in which its cells look like a marker.
@@ -55,19 +55,19 @@ pub fn candidates<'a>(
         let known = candidates.len();
         for book in books.iter().filter(|book| book.layout.is_light() == outline.is_light) {
             // An AprilGrid tag also passes as a plain one, so it is sampled only if this outline has passed before.
-            if book.is_rare && candidates.len() == known {
+            if book.is_april_grid && candidates.len() == known {
                 continue;
             }
             let from_gpu = cells.and_then(|cells| passes::levels(cells, index, &book.layout));
             let Some(levels) = from_gpu.or_else(|| sampled(crop, &outline, &book.layout)) else { continue };
             let level = |(column, row): Position| levels[row][column];
-            if let Some((crispness, is_whole)) = crispness(level, &book.layout) {
+            if let Some((crispness, has_whole_border)) = crispness(level, &book.layout) {
                 let pattern = book.layout.code_from(|cell| level(cell) > 0.0);
-                if !book.is_rare
+                if !book.is_april_grid
                     || (has_fixed_cells(level, &book.layout)
-                        && book.layout.changes(pattern) >= MIN_RARE_CHANGES)
+                        && book.layout.changes(pattern) >= MIN_APRIL_GRID_CHANGES)
                 {
-                    candidates.push(Candidate { outline, crop, book, pattern, crispness, is_whole });
+                    candidates.push(Candidate { outline, crop, book, pattern, crispness, has_whole_border });
                 }
             }
         }
@@ -141,6 +141,7 @@ fn crispness(level: impl Fn(Position) -> f32, layout: &Layout) -> Option<(f32, b
         && border <= -MIN_BORDER_DEPTH
         && lighter_outside >= MIN_LIGHTER_OUTSIDE_COVERED * border_count
         && code().any(|level| level - border >= MIN_CODE_CONTRAST);
-    let is_whole = lighter_outside >= MIN_LIGHTER_OUTSIDE * border_count;
-    is_marker.then(|| (code().map(f32::abs).sum::<f32>() / layout.bits().len() as f32 - border, is_whole))
+    let has_whole_border = lighter_outside >= MIN_LIGHTER_OUTSIDE * border_count;
+    is_marker
+        .then(|| (code().map(f32::abs).sum::<f32>() / layout.bits().len() as f32 - border, has_whole_border))
 }
