@@ -81,7 +81,7 @@ pub struct PendingValleys {
 
 impl PendingValleys {
     fn start(frame: &Frame, level: u32) -> Result<Self> {
-        let size = (frame.size() - 1) / (1 << level) + 1 + UVec2::new(VALLEY_LEAD_PX, 0);
+        let size = size_at(frame, level) + UVec2::new(VALLEY_LEAD_PX, 0);
         let blocks = (size + VALLEY_BLOCK - 1) / VALLEY_BLOCK;
         let packed = Valleys { grays: frame.grays(level) }.pass().render(blocks, Format::Rgba32Uint);
         let pixel = Vec2::splat((1 << level) as f32);
@@ -99,7 +99,7 @@ impl PendingValleys {
 pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<(Binaries, Option<PendingValleys>)> {
     let level =
         frame.size().element_product().div_ceil(MAX_SEARCHED_PIXELS).next_power_of_two().ilog2().div_ceil(2);
-    let (grays, size) = (frame.grays(level), (frame.size() - 1) / (1 << level) + 1);
+    let (grays, size) = (frame.grays(level), size_at(frame, level));
     let padded = size + UVec2::new(LEAD_PX, 0);
     let blocks = (padded + BLOCK - 1) / BLOCK;
     let levels =
@@ -126,7 +126,13 @@ pub async fn binarize(frame: &Frame, is_thorough: bool) -> Result<(Binaries, Opt
     Ok((Binaries { middle, deep, valleys: None }, valleys))
 }
 
-/// The bitmap of `size` of which each texel, taken as an array of `Row`, holds a block at `rows`.
+/// The frame's size when it is halved `level` times.
+fn size_at(frame: &Frame, level: u32) -> UVec2 {
+    (frame.size() - 1) / (1 << level) + 1
+}
+
+/// Unpacks a bitmap of `size`. Each texel of `packed` is an array of `Row`, of which those at `rows` are the rows of
+/// one block of the bitmap.
 fn in_rows<Row: Pod>(packed: &Pixels, size: UVec2, rows: Range<usize>) -> Bitmap {
     let (width, height) = (size.x as usize, size.y as usize);
     let (stride, per_texel) = (width.div_ceil(64), size_of::<[u32; 4]>() / size_of::<Row>());

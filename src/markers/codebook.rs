@@ -82,8 +82,12 @@ impl Codebook {
         Marker { mirrored, inverted, is_in_april_grid, ..Marker::new(found.family, found.id, corners) }
     }
 
-    /// The reverse of [`marker`](Self::marker), if `marker` is of this book.
-    pub fn match_of(&self, marker: &Marker) -> Option<(Match, Quad)> {
+    /// The one of `books` that `marker` is of, and what its [`marker`](Self::marker) would make that marker from.
+    pub fn containing<'a>(books: &'a [Self], marker: &Marker) -> Option<(&'a Self, Match, Quad)> {
+        books.iter().find_map(|book| book.match_of(marker).map(|(found, corners)| (book, found, corners)))
+    }
+
+    fn match_of(&self, marker: &Marker) -> Option<(Match, Quad)> {
         let &Marker { family, id, mirrored: is_mirrored, corners: Quad([a, b, c, d]), .. } = marker;
         let is_own = self.families.contains(&family)
             && marker.inverted == self.is_inverted

@@ -34,11 +34,7 @@ pub fn place<'a>(
 ) -> Vec<Expected<'a>> {
     let mut expected = Vec::new();
     for marker in markers {
-        let Some((book, (marker, corners))) =
-            books.iter().find_map(|book| Some((book, book.match_of(marker)?)))
-        else {
-            continue;
-        };
+        let Some((book, marker, corners)) = Codebook::containing(books, marker) else { continue };
         let cell = thickness(&corners) / book.layout.across() as f32;
         let is_there = |outline: &Outline| {
             outline.is_light == book.layout.is_light()

@@ -5,9 +5,9 @@ use super::codebook::{Codebook, Match};
 use super::crop::Crop;
 use super::fit::{Fit, SETTLED_PX, SoftCode};
 use super::layout::Code;
-use super::readings::Reading;
+use super::readings::{Reading, Readings};
 use super::screen::Candidate;
-use super::triage::Budget;
+use super::triage::{self, Budget};
 use crate::geometry::Quad;
 
 /// The most fitting steps while the cells are unknown, and after a code has been chosen.
@@ -71,8 +71,18 @@ const CELLS_PER_EXPECTED_ERROR: u32 = 7;
 /// Smaller cells cannot show what is marker and what is cover.
 const MIN_COVERED_CELL_PX2: f32 = 6.0;
 
+/// Adds the markers among `candidates`, the likeliest first, until the fits that fail have spent the `budget`.
+pub fn read_all(candidates: &[Candidate], books: &[Codebook], mut budget: Budget, found: &mut Readings) {
+    for candidate in triage::in_order(candidates) {
+        // What lies in a marker is one of its cells, or its own outline in another layout or binary image.
+        if !budget.is_spent() && !found.has_marker_at(&candidate.outline.corners) {
+            found.add(identify(candidate, books, &mut budget));
+        }
+    }
+}
+
 /// What `candidate` reads as, among the markers of `books`.
-pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) -> Option<Reading> {
+fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) -> Option<Reading> {
     let &Candidate { book, crop, outline, pattern, .. } = candidate;
     let (mut steps, mut patterns, mut best) = (0, vec![pattern], None);
     if candidate.has_whole_border
@@ -112,7 +122,7 @@ pub fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) 
 /// `marker` in its family's other layout, if there is one and it has less than `max_misfit` in it.
 fn in_other_layout(marker: &Marker, max_misfit: f32, crop: &Crop, books: &[Codebook]) -> Option<Marker> {
     let other = Marker { is_in_april_grid: !marker.is_in_april_grid, ..marker.clone() };
-    let (book, (found, corners)) = books.iter().find_map(|book| Some((book, book.match_of(&other)?)))?;
+    let (book, found, corners) = Codebook::containing(books, &other)?;
     let mut fit = Fit::new(crop, &corners, &book.layout)?;
     fit.settle(Some(found.code), SETTLING_STEPS)?;
     let is_better = fit.misfit() < max_misfit && fit.cells_unaided().rounded() == found.code;
@@ -203,9 +213,9 @@ fn recognize_covered(fit: &mut Fit, book: &Codebook, found: Match) -> Option<Vec
 /// Whether the picture is far likelier to show `found` than any other of `near`. Mirror images are rare, so
 /// they are no rivals to a marker that is seen as it is.
 fn beats(fit: &Fit, found: Match, near: &[Match]) -> bool {
-    let rivals =
+    let mut rivals =
         near.iter().filter(|rival| rival.code != found.code && (found.is_mirrored || !rival.is_mirrored));
-    rivals.into_iter().all(|rival| fit.odds_against(rival.code) >= MIN_ODDS)
+    rivals.all(|rival| fit.odds_against(rival.code) >= MIN_ODDS)
 }
 
 /// Fits with the cells free until they show a code. Returns the likeliest marker, and all that are near.

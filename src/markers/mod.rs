@@ -1,7 +1,7 @@
 //! Finds square markers and their poses, after chapter 5 of Konrad's thesis.
 //!
-//! The GPU thresholds the frame and screens the outlines that the CPU traces in it. A model of a marker is
-//! fitted to a crop of each one that remains.
+//! The GPU thresholds the frame, and the CPU outlines the quadrilaterals in the result. A quick look at their cells
+//! weeds most out, and a model of a marker is fitted to a crop of each one that remains.
 
 mod binarize;
 mod blobs;
@@ -35,6 +35,7 @@ mod values;
 
 use glam::Vec2;
 
+use self::binarize::Binaries;
 pub use self::calibration::{BoardView, Calibration, FocalLength, FocalSource, calibrate, focal_length_35mm};
 use self::codebook::Codebook;
 pub use self::dictionary::Dictionary;
@@ -42,6 +43,7 @@ pub use self::error::Error;
 pub use self::family::Family;
 pub use self::marker::Marker;
 pub use self::options::Options;
+use self::outline::Outline;
 pub use self::pattern::{Pattern, PatternRatio};
 pub use self::pose::{Board, BoardMarker, Charuco, CharucoCorner, Grid, Intrinsics, Pose, PoseFilter};
 use self::readings::Readings;
@@ -50,6 +52,7 @@ pub(crate) use self::stream::Plan;
 pub use self::stream::{Located, Stream};
 #[cfg(target_family = "wasm")]
 pub(crate) use self::tables::load_codes;
+use self::triage::Budget;
 pub use self::values::{Metres, Positive, Rotation, Wanted};
 use crate::frame::Frame;
 use crate::geometry::Quad;
@@ -63,60 +66,56 @@ pub async fn detect(frame: &Frame, options: &Options) -> gpu::Result<Vec<Marker>
 /// The same for a frame of a video, as its [`Stream`] plans it.
 pub(crate) async fn search(frame: &Frame, options: &Options, plan: &Plan) -> gpu::Result<Vec<Marker>> {
     let books = Codebook::all(options);
-    let (mut binary, valleys) = binarize::binarize(frame, !plan.is_quick).await?;
-    frame.lap("marker threshold");
-    let has = |is_light: bool| books.iter().any(|book| book.layout.is_light() == is_light);
-    let wants_dark = has(false) || !options.patterns.is_empty();
-    let mut outlines = outline::outlines(&binary, wants_dark, has(true), !plan.is_quick);
-    if let Some(valleys) = valleys {
-        let valleys = binary.valleys.insert(valleys.finish().await?);
-        if wants_dark {
-            outline::add_valleys(&mut outlines, valleys);
-        }
-    }
-    frame.lap("marker outlines");
+    let (images, outlines) = threshold_and_outline(frame, options, &books, !plan.is_quick).await?;
     if outlines.is_empty() && plan.expected.is_empty() {
         return Ok(Vec::new());
     }
+
     // On the GPU, cropping also what the screening will reject costs less than waiting for its verdict.
     let mut windows: Vec<_> = outlines.iter().map(|outline| crop::around(outline, &books)).collect();
     let expected = follow::place(&plan.expected, &books, &outlines, &mut windows);
-    // With the frame in memory, only the inspector needs the shaders' samples.
-    let cells = (frame.luma().is_none() || frame.is_inspected())
-        .then(|| screen::sample_cells(frame, &outlines, &books));
-    let also: Vec<_> = cells.iter().flatten().map(|(image, rows)| (image, *rows)).collect();
-    let (crops, cells) = frame.windows(&windows, &also).await?;
-    let crops = crop::Crop::all(&windows, crops);
-    let candidates = screen::candidates(&outlines, &crops, cells.first(), &books);
+    let (crops, gpu_cells) = screen::fetch(frame, &windows, &outlines, &books).await?;
+    let candidates = screen::candidates(&outlines, &crops, gpu_cells.as_ref(), &books);
     frame.lap("marker screening and crops");
 
     let mut found = Readings::default();
-    if !options.patterns.is_empty() {
-        for (outline, crop) in outlines.iter().zip(&crops).filter(|(outline, _)| !outline.is_light) {
-            if !found.has_marker_at(&outline.corners) {
-                found.add(pattern::identify(outline, crop, &options.patterns, options.pattern_ratio));
-            }
-        }
-    }
-    let mut budget = triage::Budget::for_frame(frame.size());
-    for candidate in triage::in_order(&candidates) {
-        // Shapes among a marker's cells, its other grids and its outline from the other threshold need no look.
-        if !budget.is_spent() && !found.has_marker_at(&candidate.outline.corners) {
-            found.add(identify::identify(candidate, &books, &mut budget));
-        }
-    }
+    pattern::read_all(&outlines, &crops, options, &mut found);
+    identify::read_all(&candidates, &books, Budget::for_frame(frame.size()), &mut found);
     if !plan.is_quick {
-        blurred::search(frame, &binary, &books, &mut found).await?;
+        blurred::search(frame, &images, &books, &mut found).await?;
     }
     let mut markers = found.resolved(options.mirrored);
     follow::find_lost(&expected, &crops, &mut markers);
     let bounds = Quad::rectangle(Vec2::ZERO, frame.size().as_vec2());
     markers.retain(|marker| marker.corners.0.iter().all(|&corner| bounds.contains(corner)));
     frame.lap("marker identification");
+
     if let Some(board) = &options.board {
         chessboard::find_corners(frame, board, options.size, &mut markers).await?;
     }
     Ok(markers)
+}
+
+/// The frame's binary images, and the quadrilaterals in them.
+async fn threshold_and_outline(
+    frame: &Frame,
+    options: &Options,
+    books: &[Codebook],
+    is_thorough: bool,
+) -> gpu::Result<(Binaries, Vec<Outline>)> {
+    let (mut images, valleys) = binarize::binarize(frame, is_thorough).await?;
+    frame.lap("marker threshold");
+    let has = |is_light: bool| books.iter().any(|book| book.layout.is_light() == is_light);
+    let wants_dark = has(false) || !options.patterns.is_empty();
+    let mut outlines = outline::outlines(&images, wants_dark, has(true), is_thorough);
+    if let Some(valleys) = valleys {
+        let valleys = images.valleys.insert(valleys.finish().await?);
+        if wants_dark {
+            outline::add_valleys(&mut outlines, valleys);
+        }
+    }
+    frame.lap("marker outlines");
+    Ok((images, outlines))
 }
 
 /// Gives each marker its two poses, for squares of side `size`.

@@ -52,7 +52,7 @@ impl<'a> Peers<'a> {
         let count =
             |family: Family| smallest.iter().filter(|reading| reading.marker.family == family).count();
         let commonest = &smallest.iter().rev().max_by_key(|reading| count(reading.marker.family))?.marker;
-        let book = books.iter().find(|book| book.match_of(commonest).is_some())?;
+        let (book, ..) = Codebook::containing(books, commonest)?;
         let typical = |part: fn(&Imaging) -> f32| {
             median(smallest.iter().map(|reading| part(&reading.imaging)).collect())
         };

@@ -12,8 +12,8 @@ use super::crop::Crop;
 use super::fit::Fit;
 use super::layout::{Layout, MAX_SIZE, positions};
 use super::outline::Outline;
-use super::readings::Reading;
-use super::{Error, Family, Marker};
+use super::readings::{Reading, Readings};
+use super::{Error, Family, Marker, Options};
 use crate::geometry::{NormalEquations, Quad};
 
 /// The correlation with a pattern that is worth a fit, and that is taken for it after the fit.
@@ -57,13 +57,20 @@ struct Score {
     turns: usize,
 }
 
+/// Adds the markers with the patterns of `options` among `outlines`, each of which has its crop in `crops`.
+pub fn read_all(outlines: &[Outline], crops: &[Crop], options: &Options, found: &mut Readings) {
+    if options.patterns.is_empty() {
+        return;
+    }
+    for (outline, crop) in outlines.iter().zip(crops) {
+        if !outline.is_light && !found.has_marker_at(&outline.corners) {
+            found.add(identify(outline, crop, &options.patterns, options.pattern_ratio));
+        }
+    }
+}
+
 /// The marker with one of `patterns` that `outline` is around.
-pub fn identify(
-    outline: &Outline,
-    crop: &Crop,
-    patterns: &[Pattern],
-    ratio: PatternRatio,
-) -> Option<Reading> {
+fn identify(outline: &Outline, crop: &Crop, patterns: &[Pattern], ratio: PatternRatio) -> Option<Reading> {
     let to_crop = crop.to_frame.inverse()?;
     let seen = |corners: &Quad| Tile::seen(&crop.plane, &to_crop.apply_quad(corners), ratio.0);
     ranked(&seen(&outline.corners)?, patterns, 0.0)

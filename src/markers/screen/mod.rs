@@ -7,13 +7,13 @@ mod passes;
 
 use glam::{Vec2, Vec4};
 
-pub use self::passes::sample_cells;
 use super::codebook::Codebook;
 use super::crop::Crop;
 use super::layout::{Cell, Code, Layout, MAX_SIZE, Position, positions};
 use super::outline::Outline;
+use crate::frame::{Frame, Window};
 use crate::geometry::Homography;
-use crate::gpu::Pixels;
+use crate::gpu::{self, Pixels};
 
 /// Blur greys some of a small marker's border, and its outline is rough, so these are lenient.
 const MIN_DARK_BORDER: f32 = 0.6;
@@ -43,11 +43,27 @@ pub struct Candidate<'a> {
     pub has_whole_border: bool,
 }
 
-/// Each outline, in each layout of `books` in which its cells look like a marker.
+/// The crops of `windows`. If the frame is only on the GPU, the cells of `outlines` are sampled there and come back
+/// in the same round trip. So they do for the inspector, which shows those passes.
+pub async fn fetch(
+    frame: &Frame,
+    windows: &[Window],
+    outlines: &[Outline],
+    books: &[Codebook],
+) -> gpu::Result<(Vec<Crop>, Option<Pixels>)> {
+    let uses_passes = frame.luma().is_none() || frame.is_inspected();
+    let cells = if uses_passes { passes::sample_cells(frame, outlines, books) } else { None };
+    let also: Vec<_> = cells.iter().map(|(image, rows)| (image, *rows)).collect();
+    let (planes, cells) = frame.windows(windows, &also).await?;
+    Ok((Crop::all(windows, planes), cells.into_iter().next()))
+}
+
+/// Each outline, in each layout of `books` in which its cells look like a marker. `crops` and `gpu_cells` are what
+/// [`fetch`] gave.
 pub fn candidates<'a>(
     outlines: &[Outline],
     crops: &'a [Crop],
-    cells: Option<&Pixels>,
+    gpu_cells: Option<&Pixels>,
     books: &'a [Codebook],
 ) -> Vec<Candidate<'a>> {
     let mut candidates: Vec<Candidate> = Vec::new();
@@ -58,7 +74,7 @@ pub fn candidates<'a>(
             if book.is_april_grid && candidates.len() == known {
                 continue;
             }
-            let from_gpu = cells.and_then(|cells| passes::levels(cells, index, &book.layout));
+            let from_gpu = gpu_cells.and_then(|cells| passes::levels(cells, index, &book.layout));
             let Some(levels) = from_gpu.or_else(|| sampled(crop, &outline, &book.layout)) else { continue };
             let level = |(column, row): Position| levels[row][column];
             if let Some((crispness, has_whole_border)) = crispness(level, &book.layout) {

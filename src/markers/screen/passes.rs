@@ -38,7 +38,7 @@ fn channel(layout: &Layout) -> Option<usize> {
 }
 
 /// The samples of each outline's cells for `books`, and how many rows of that image they take.
-pub fn sample_cells(frame: &Frame, outlines: &[Outline], books: &[Codebook]) -> Option<(Image, u32)> {
+pub(super) fn sample_cells(frame: &Frame, outlines: &[Outline], books: &[Codebook]) -> Option<(Image, u32)> {
     let channels = || books.iter().filter_map(|book| channel(&book.layout)).filter(|_| !outlines.is_empty());
     let (first_grid, last_grid) = (channels().min()? as u32, channels().max()? as u32);
     let rows = (outlines.len() as u32).div_ceil(COLUMNS);
