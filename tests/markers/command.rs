@@ -35,6 +35,7 @@ fn bad_options_fail_with_the_reason() {
         ("markers a.png --intrinsics 1,1,0,0 --distortion 1", "4, 5, 8, 12 or 14"),
         ("markers a.png --board 2,2,0.01", "--family"),
         ("markers a.png --intrinsics 1,1,0,0,640,0", "both a width and a height"),
+        ("markers a.png --intrinsics 1,1,0,0,640,0.75e20", "whole numbers"),
         ("markers a.png --intrinsics 1,1,0,0 --rotation 45", "multiple of 90"),
         ("markers a.png --calibration Cargo.toml", "not an OpenCV calibration"),
         ("markers a.png --pattern Cargo.toml", "3072 numbers"),

@@ -1,7 +1,7 @@
 //! Options that are refused, and those that depend on each other.
 
 use serde_json::{Value, json};
-use shaderlens::glam::DVec3;
+use shaderlens::glam::{DVec3, UVec2};
 use shaderlens::markers::{Board, Family, Marker, Metres, Options, Sheet, calibrate};
 
 use crate::detection::lens;
@@ -139,4 +139,11 @@ fn a_misspelt_field_is_refused_at_any_depth() {
     }
     let sheet = serde_json::from_value::<Sheet>(json!({ "family": "aruco_4x4", "sise": 0.1 }));
     assert!(sheet.unwrap_err().to_string().contains("unknown field"));
+}
+
+#[test]
+fn intrinsics_follow_a_turn_of_the_largest_picture_that_they_can_state() {
+    let given = json!({ "fx": 3, "fy": 4, "cx": 0, "cy": 0, "width": u32::MAX, "height": 1 });
+    let turned = parse::<Options>(&json!({ "intrinsics": given })).intrinsics_for(UVec2::new(1, u32::MAX));
+    assert_eq!(turned.pinhole()[..2], [4.0, 3.0]);
 }

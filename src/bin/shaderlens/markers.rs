@@ -146,6 +146,9 @@ fn add_exif(options: &mut shaderlens::Options, file: &[u8]) {
 fn intrinsics(numbers: &[f64], distortion: &[f64]) -> Result<Intrinsics> {
     Ok(match *numbers {
         [fx, fy, cx, cy] => Intrinsics::new([fx, fy, cx, cy], distortion)?,
+        [_, _, _, _, width, height] if [width, height].iter().any(|&side| f64::from(side as u32) != side) => {
+            return Err("the width and height of --intrinsics are whole numbers of pixels".into());
+        }
         [fx, fy, cx, cy, width, height] => Intrinsics::new([fx, fy, cx, cy], distortion)?
             .measured_on(UVec2::new(width as u32, height as u32))?,
         _ => {

@@ -120,8 +120,7 @@ impl Intrinsics {
         let Some(own) = self.size() else {
             return camera.with_focal_scaled(magnification);
         };
-        let is_on_its_side =
-            (i64::from(own.x) - i64::from(own.y)) * (i64::from(size.x) - i64::from(size.y)) < 0;
+        let is_on_its_side = (own.x > own.y && size.x < size.y) || (own.x < own.y && size.x > size.y);
         match rotation.map(Rotation::quarter_turns) {
             Some(turns) if (turns % 2 == 1) == is_on_its_side || own.x == own.y => {
                 (0..turns).for_each(|_| camera.turn(-1.0, 1.0));
