@@ -41,9 +41,11 @@ impl Span {
 
 /// The 8-connected regions of a bitmap.
 pub struct Blobs {
-    /// Each region's rows, and where they begin in `rows`.
+    /// The rows of the bitmap that each region spans.
     heights: Vec<Span>,
+    /// Where each region begins in `rows`.
     firsts: Vec<usize>,
+    /// The extent of each row of each region.
     rows: Vec<Span>,
     size: [usize; 2],
 }

@@ -13,8 +13,8 @@ const RADIUS: u32 = 4;
 const MAX_CHANCE: f64 = 1e-4;
 /// What each change of colour in a code is worth, as evidence.
 const BITS_PER_CHANGE: f32 = 2.0;
-/// [`Codebook::likeness`] scans one code in 32, and still finds two in three of the patterns with three wrong
-/// cells of 36.
+/// [`Codebook::likeness`] scans only the codes that share this many first cells with a pattern. That is one in 32,
+/// and still finds two in three of the patterns with three wrong cells of 36.
 const INDEXED_CELLS: usize = 5;
 /// A likeness that random patterns have this often says nothing. A flawless `aruco_4x4` is just rarer.
 const COMMON_CHANCE: f64 = 1.0 / 16.0;
@@ -26,7 +26,7 @@ pub struct Codebook {
     pub is_april_grid: bool,
     is_inverted: bool,
     families: Vec<Family>,
-    /// Each family's codes in order.
+    /// Each family's codes in ascending order, for [`likeness`](Self::likeness).
     sorted: OnceLock<Vec<Vec<u64>>>,
 }
 
@@ -197,7 +197,7 @@ impl Codebook {
         (errors == 0 || chance <= MAX_CHANCE).then(|| self.surprise(chance, found.code))
     }
 
-    /// The marker that `pattern` is taken for on its own strength, if it gives `min_bits` of evidence.
+    /// The marker that `pattern` shows with at least `min_bits` of evidence, if there is one.
     pub fn proof(&self, pattern: Code, min_bits: f32) -> Option<Match> {
         if self.surprise(0.0, pattern).min(self.best_evidence()) < min_bits {
             return None;
@@ -215,11 +215,13 @@ impl Codebook {
         (-chance.log2() as f32).min(BITS_PER_CHANGE * self.layout.changes(code) as f32)
     }
 
+    /// The cells that a marker with the `printed` code shows in the picture.
     fn as_seen(&self, printed: Code, is_mirrored: bool, turns: usize) -> Code {
         let upright = if is_mirrored { self.layout.mirrored(printed) } else { printed };
         self.polarized((0..turns).fold(upright, |code, _| self.layout.turned(code)))
     }
 
+    /// `code` with black and white swapped, if this book's markers are inverted.
     fn polarized(&self, code: Code) -> Code {
         if self.is_inverted { self.layout.code_from(|cell| !self.layout.is_white(code, cell)) } else { code }
     }

@@ -39,7 +39,8 @@ impl Padded {
     }
 }
 
-/// Above the bitmap. The pixel above and left of its first lies in the upper one.
+/// The light rows above the bitmap. It takes two, since the pixel above and left of the first lies two rows up, at
+/// the end of its row.
 const RIM_ROWS: usize = 2;
 
 /// Visits each contour of at least `min_steps`, with the dark side on its right. Its points are the middles of

@@ -76,7 +76,7 @@ pub enum Error {
     /// The coefficients are not those of one of OpenCV's models.
     #[error("distortion takes 4, 5, 8, 12 or 14 finite coefficients, in OpenCV's order")]
     Distortion,
-    /// The marker and its quiet zone are larger than the paper's printable area.
+    /// The marker and the cells around its square do not fit on the paper.
     #[error("a marker of {size} m does not fit on the paper: the largest that does is {largest:.3} m")]
     TooLargeForPaper {
         /// The size that was asked for, in metres.

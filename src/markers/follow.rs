@@ -14,7 +14,7 @@ use crate::geometry::{Homography, Quad};
 const REACH_STEPS: i32 = 6;
 /// The correlation of its cells with the picture that is worth a fit.
 const MIN_CORRELATION: f32 = 0.45;
-/// A marker with an outline is most often found by that, so only this many more are cropped as well.
+/// The most lost markers that a frame looks for, and the most crops that it adds for them.
 const MAX_FOLLOWED: usize = 24;
 
 /// A marker that is expected, and which crop shows its place.
@@ -25,7 +25,7 @@ pub struct Expected<'a> {
     crop: usize,
 }
 
-/// Adds a window for each marker that is expected where no outline has one.
+/// Gives each of the expected `markers` a crop: that of the outline at its place, or else a new one of `windows`.
 pub fn place<'a>(
     markers: &[Marker],
     books: &'a [Codebook],

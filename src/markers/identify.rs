@@ -1,4 +1,8 @@
 //! Decides which marker a candidate is, if any, and where exactly its corners are.
+//!
+//! Two measures decide. A fit's *misfit* is the root mean square of what its model leaves unexplained, as a share of
+//! the marker's contrast. A code's *evidence* is how unlikely a shape that is no marker is to show it, in bits. The
+//! more evidence, the more misfit is allowed.
 
 use super::Marker;
 use super::codebook::{Codebook, Match};
@@ -33,20 +37,22 @@ const MAX_EVIDENCE_BITS: f32 = 25.0;
 const EARLY_STEPS: usize = 2;
 const EARLY_SLACK: f32 = 1.4;
 const SHARP_EARLY_SLACK: f32 = 2.0;
-/// So may a step that widens the blur by this factor, since it has more to go.
+/// A step that widens the blur by this factor gets the same slack, since the fit is still far from rest.
 const BLUR_GROWTH: f32 = 1.25;
 /// Twice the logarithm of the odds by which a marker must beat every other that it resembles.
 const MIN_ODDS: f32 = 40.0;
 /// A shadow on a marker falls on its quiet zone too. Cells with less than this share of the least light
 /// there are not shaded white ones, but thin strokes or a faint pattern in something dark.
 const MIN_LIGHT_INSIDE: f32 = 0.8;
-/// A marker whose misfit is up to this many times the limit is left to its neighbours to vouch for.
+/// A marker whose misfit is up to this many times the limit is doubtful: it counts only beside a sure one.
 const DOUBTFUL_FIT: f32 = 1.3;
-/// So is one over this share of the limit, if it may be some other shape: if its code has no more changes of
-/// colour than a plain bar or block, or gives fewer bits of evidence than this and fits this many times worse than
-/// the square's edge alone. Noise and blur spoil both alike, so markers in photos stay under 1.8.
+/// A marker under this share of the limit is sure. Between that and the limit, it is doubtful if its code is plain or
+/// weak, since it may then be some other shape.
 const CLOSE_FIT: f32 = 0.6;
+/// A plain code has no more changes of colour than a bar or a block.
 const PLAIN_CHANGES: u32 = 2;
+/// A weak code gives fewer bits of evidence than this, and fits this many times worse than the square's edge alone.
+/// Noise and blur spoil both alike, so markers in photos stay under 1.8.
 const WEAK_BITS: f32 = 16.0;
 const MAX_OVER_EDGE: f32 = 2.0;
 /// Where the square's outer edge fits this much worse than the code's edges, something may lie on it.
@@ -55,8 +61,8 @@ const EDGE_MISFIT: f32 = 1.5;
 /// code. Such a marker must be read without a wrong cell.
 const MIN_CORRECTED_CELL_PX2: f32 = 2.0;
 
-/// A marker fits loosely in the wrong one of its family's two layouts, with corners a pixel off. So one that fits
-/// worse than this is tried in the other, and moved there if its misfit falls to this share.
+/// An AprilGrid's tag fits the plain layout loosely, with corners a pixel off, and the reverse. So a marker with more
+/// misfit than this is tried in the other layout, and moved there if its misfit falls to this share.
 const LOOSE_MISFIT: f32 = 0.06;
 const BETTER_LAYOUT: f32 = 0.8;
 
@@ -68,7 +74,7 @@ const MAX_OUTLIER_SHARE: f32 = 0.2;
 const MAX_EXPECTED_OUTLIER_SHARE: f32 = 0.35;
 /// A marker that was just seen may have one wrong cell in this many.
 const CELLS_PER_EXPECTED_ERROR: u32 = 7;
-/// Smaller cells cannot show what is marker and what is cover.
+/// In smaller cells, a marker cannot be told from what lies on it.
 const MIN_COVERED_CELL_PX2: f32 = 6.0;
 
 /// Adds the markers among `candidates`, the likeliest first, until the fits that fail have spent the `budget`.
@@ -103,7 +109,7 @@ fn identify(candidate: &Candidate, books: &[Codebook], budget: &mut Budget) -> O
         && let Some(mut fit) = Fit::new(crop, &outline.corners, &book.layout)
     {
         if let Some(near) = recognize_covered(&mut fit, book, found) {
-            // What is ignored would be about half the contrast off.
+            // To compare with a fit of all samples, each outlier counts as half the contrast off.
             let misfit = fit.misfit().hypot(fit.outlier_share().sqrt() / 2.0);
             best = Some((reading_of(found, &near, book, &fit, true), misfit));
         }
@@ -145,7 +151,7 @@ pub fn confirm(crop: &Crop, corners: &Quad, book: &Codebook, expected: Match) ->
     is_match.then(|| Marker { needs_thorough_search: true, ..book.marker(expected, fit.corners()) })
 }
 
-/// The marker `found` where `fit` has it, with its mirror twin if there is one among those `near`.
+/// The marker `found` where `fit` has it. Its twin is a mirrored marker among those `near` with the same cells.
 pub fn reading_of(found: Match, near: &[Match], book: &Codebook, fit: &Fit, is_sure: bool) -> Reading {
     let corners = fit.corners();
     let twin =
@@ -175,7 +181,8 @@ fn refit_without_outliers<'a>(
     (second.outlier_share() <= MAX_OUTLIER_SHARE && second.zone_misfits()[0] < inside).then_some(second)
 }
 
-/// Brings `fit` to rest on a marker, if the picture shows one. Returns it, all that are near, and whether it is sure.
+/// Brings `fit` to rest on a marker, if the picture shows one. Returns it, all markers with similar codes, and
+/// whether it is sure.
 fn recognize(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>, bool)> {
     let (found, near) = read(fit, book)?;
     fit.settle(Some(found.code), SETTLING_STEPS)?;
@@ -218,7 +225,7 @@ fn beats(fit: &Fit, found: Match, near: &[Match]) -> bool {
     rivals.all(|rival| fit.odds_against(rival.code) >= MIN_ODDS)
 }
 
-/// Fits with the cells free until they show a code. Returns the likeliest marker, and all that are near.
+/// Fits with the cells free until they show a code. Returns the likeliest marker, and all with similar codes.
 fn read(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>)> {
     let best_evidence = book.best_evidence();
     for step in 1..=READING_STEPS {
@@ -249,6 +256,8 @@ fn read(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>)> {
     None
 }
 
+/// The one of `near` whose code differs least from `cells`.
+///
 /// A mirror image counts only if the cells can be corrected to it. In a tie, the marker as it is is the likelier,
 /// and then the smaller family: two markers of `apriltag_16h5` are in `aruco_4x4` too.
 fn nearest(near: &[Match], cells: &SoftCode, book: &Codebook) -> Option<Match> {
@@ -277,6 +286,7 @@ fn cell_px2(corners: &Quad, book: &Codebook) -> f32 {
     corners.area() / book.layout.across().pow(2) as f32
 }
 
+/// The most misfit at which `fit` is believed, given its blur and its code's evidence.
 fn allowed_misfit(fit: &Fit, evidence_bits: f32) -> f32 {
     let square = evidence_bits.min(MAX_EVIDENCE_BITS).powi(2);
     let (sharp, fall) =

@@ -95,7 +95,7 @@ impl Options {
         self.families.iter().copied().chain(self.board.as_ref().map(|board| board.family).filter(is_missing))
     }
 
-    /// The intrinsics given, as they are for a picture of `size`, or those that an estimate starts from.
+    /// The intrinsics given, adapted to a picture of `size`, or those that an estimate starts from.
     pub fn intrinsics_for(&self, size: UVec2) -> Intrinsics {
         let zoom = self.zoom.map(Positive::get);
         match &self.intrinsics {

@@ -30,7 +30,8 @@ const MIN_FOCAL_PX: f32 = 120.0;
 const RIM_SHARE: f32 = 0.04;
 const MIN_RIM_PX: f32 = 0.7;
 const MAX_RIM_PX: f32 = 8.0;
-/// Straight sides lie closer to the edge than a hull does, and are from the image of half the size.
+/// The deepest rim of an outline pieced together from straight sides. Those follow the edge more closely than a hull,
+/// and their pixels are twice as large.
 const MAX_PARTIAL_RIM_PX: f32 = 2.5;
 /// Samples along the inside of each side, and the share of them that must be dark.
 const RIM_SAMPLES: u32 = 8;
@@ -38,17 +39,18 @@ const MIN_DARK_RIM: f32 = 0.8;
 /// Outlines from two binary images are the same if their corners agree to this share of their thickness.
 /// A speck that sticks to one of them moves a corner farther, and the other is then still tried.
 const SAME_OUTLINE: f32 = 0.08;
-/// The most outlines that one frame yields: twice the markers of the densest calibration boards.
+/// The most outlines of dark blobs in a frame, and of light ones: twice the markers of the densest calibration boards.
 const MAX_OUTLINES: usize = 1024;
 
 /// The share of its rim that must be dark for an outline that is pieced together from straight sides, and for
 /// one from valleys, where a border that shake has smeared is dark only in places.
 const MIN_PARTIAL_DARK_RIM: f32 = 0.7;
 const MIN_VALLEY_RIM: f32 = 0.6;
-/// Plain boxes on packages give such outlines too, but are seldom as square.
+/// The length over the thickness of those two kinds. Plain boxes on packages give them too, but are seldom as square.
 const MAX_EXTRA_ELONGATION: f32 = 2.5;
-/// As [`SAME_OUTLINE`] for those from valleys, which are rougher, and as [`MAX_OUTLINES`] for each of the two kinds.
+/// As [`SAME_OUTLINE`] for outlines from valleys, which are rougher.
 const SAME_VALLEY_OUTLINE: f32 = 0.12;
+/// How many a thorough search adds at most from valleys, and how many from straight sides.
 const MAX_EXTRA_OUTLINES: usize = 256;
 
 /// A shape that could be a marker's square.
@@ -86,6 +88,7 @@ pub fn add_valleys(outlines: &mut Vec<Outline>, valleys: &Binary) {
     outlines.extend(found.into_iter().map(|corners| Outline { corners, is_light: false, is_extra: true }));
 }
 
+/// The outlines of the shapes whose bits are set in the two binary images, each once.
 fn of_set_pixels(
     [middle, deep]: [&Binary; 2],
     is_light: bool,
@@ -143,6 +146,7 @@ pub fn thickness(quad: &Quad) -> f32 {
     quad.area() / quad.size().max_element()
 }
 
+/// Whether a square that is large enough to read can look like `quad`.
 fn is_plausible(quad: &Quad) -> bool {
     let is_even = |a: usize| {
         let [one, opposite] = [a, a + 2].map(|side| quad.0[side].distance(quad.0[(side + 1) % 4]));

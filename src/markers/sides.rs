@@ -80,7 +80,8 @@ fn split(contour: &[Vec2], segments: &mut Vec<Segment>) {
     }
 }
 
-/// Which point of `piece` lies farthest from its chord, if any strays from that. Its last few are not looked at.
+/// The index of the point of `piece` that lies farthest from its chord, if that is more than [`STRAIGHT_PX`]. Points
+/// go four at a time, and the up to three left over are skipped: they lie next to the chord's end.
 fn farthest(piece: &[Vec2], normal: Vec2) -> Option<usize> {
     let chord = normal.dot(piece[0]);
     let (mut most, mut places, mut next) =
@@ -96,6 +97,7 @@ fn farthest(piece: &[Vec2], normal: Vec2) -> Option<usize> {
     (most[lane] > STRAIGHT_PX).then_some(places[lane] as usize)
 }
 
+/// Wherever one of `segments` ends near the start of another that turns right from it.
 fn corners(mut segments: Vec<Segment>) -> Vec<Corner> {
     segments.sort_unstable_by(|a, b| a.from.y.total_cmp(&b.from.y));
     let mut corners = Vec::new();
@@ -128,6 +130,7 @@ impl Segment {
         Some(Self { from, direction, length: direction.dot(points[points.len() - 1] - from) })
     }
 
+    /// Where the lines of two segments cross.
     fn meeting(&self, other: &Self) -> Vec2 {
         self.from
             + self.direction * (other.from - self.from).perp_dot(other.direction)
@@ -161,7 +164,7 @@ impl Corner {
             quad.sides().into_iter().zip([self.leaving, other.arriving, other.leaving, self.arriving])
         {
             let side = Some(segment.direction.dot(to - from)).filter(|&side| side > MIN_SEGMENT_PX)?;
-            // A segment runs on past a corner where something dark lies flush with the side, which is rare.
+            // A segment that runs on past the corner counts against the side, as one that falls short does.
             (perimeter, supported) = (perimeter + side, supported + side - (side - segment.length).abs());
         }
         Some((supported / perimeter, quad)).filter(|&(support, _)| support >= MIN_SUPPORT)

@@ -4,16 +4,16 @@ use glam::UVec2;
 
 use super::screen::Candidate;
 
-/// Fits that fail may take a step for this many of the frame's pixels, which is about half the time of a usual
-/// frame. Small frames count as 1080p.
+/// Between them, the fits that fail get one step for this many of the frame's pixels. All those steps take about half
+/// the time of a usual frame. Small frames get as many as 1080p.
 const PIXELS_PER_STEP: u32 = 13_000;
 const MIN_STEPS: u32 = 160;
 /// Each marker found allows this many more, so that a board's hard markers are tried however many it has.
 const STEPS_PER_MARKER: u32 = 16;
 /// Up to this many candidates all get their turn, as a fit that fails takes a few steps.
 const FEW_CANDIDATES: usize = 40;
-/// A quarter turn changes about half of a code's cells, and none of a frame's. This share makes a pattern as
-/// likely a code as any.
+/// A quarter turn changes about half of a code's cells, and none of an empty frame's. Changing more than this share
+/// earns a pattern no higher rank.
 const CODE_ASYMMETRY: f32 = 0.3;
 
 /// The steps that are left for fits that fail.
@@ -35,7 +35,8 @@ impl Budget {
 }
 
 /// A few candidates go largest first, which spares the shapes among a marker's cells a fit. In a crowd, those
-/// that already look like a code go first, and plain frames last. Either way, the extra outlines of a thorough search go after the usual ones.
+/// that already look like a code go first, and plain frames last. Either way, the extra outlines of a thorough
+/// search go after the usual ones.
 pub fn in_order<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b>> {
     let is_usual = |candidate: &Candidate| candidate.has_whole_border && !candidate.outline.is_extra;
     let is_crowd = candidates.iter().filter(|candidate| candidate.has_whole_border).count() > FEW_CANDIDATES;
@@ -43,7 +44,7 @@ pub fn in_order<'a, 'b>(candidates: &'a [Candidate<'b>]) -> Vec<&'a Candidate<'b
         let &Candidate { book, pattern, crispness, .. } = candidate;
         let usual = f32::from(is_usual(candidate));
         if book.is_april_grid {
-            // Few pass its screening, and those that do would spend the budget on the other grids.
+            // First: few shapes pass this screening, and a board's tags would spend the budget in other layouts.
             [f32::MAX, usual, crispness]
         } else if is_crowd {
             let asymmetry =

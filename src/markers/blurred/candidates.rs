@@ -23,7 +23,7 @@ const LETTER_LIKENESS: f32 = 0.3;
 const LETTER_PITCH: f32 = 1.1;
 /// How far blur spreads a quiet zone into its darker surroundings.
 const QUIET_SPREAD_PX: f32 = 0.5;
-/// Where the background is sampled, in cells outside the square, and what it counts for beside the border.
+/// Where [`prominence`] samples the background, in cells outside the square, and its weight where the border has 1.
 const BACKGROUND_CELLS: f32 = 1.8;
 const BACKGROUND_WEIGHT: f32 = 0.5;
 /// How much the levels must vary around two rings inside the border, as a share of the quiet zone's level. Printed
@@ -54,6 +54,7 @@ pub fn outlines(images: &Binaries, across: f32, least_px: f32) -> Vec<Quad> {
     outlines
 }
 
+/// The parallelograms around the small, square blobs of `image`, each moved inwards by `inset_px`.
 fn of_blobs(image: &Binary, inset_px: f32, least_px: f32) -> Vec<Quad> {
     let pixel = image.to_frame.0.x_axis.x;
     let area_px2 = |blob: &Blob| blob.area() * pixel * pixel;

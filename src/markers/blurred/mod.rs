@@ -19,7 +19,8 @@ use crate::sort::Sort;
 
 /// The least [`candidates::prominence`] that is worth a fit. Markers under it are too faint to prove their code.
 const MIN_PROMINENCE: f32 = 0.18;
-/// A marker that is this many times thinner than all others is too far behind them to share their focus.
+/// Outlines this many times thinner than the thinnest marker found are skipped: a marker so far behind the others
+/// would not share their focus.
 const MAX_SHRINK: f32 = 4.0;
 
 /// Adds the blurred markers of `frame` that are like those `found` in it so far.

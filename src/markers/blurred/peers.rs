@@ -10,7 +10,7 @@ use crate::markers::readings::Reading;
 use crate::markers::{Family, identify};
 use crate::sort::Sort;
 
-/// How many markers, the smallest and so the likest, speak for the picture.
+/// How many of the markers found give the family, blur and noise. The smallest are taken, as most like those sought.
 const PEERS: usize = 7;
 /// The most noise and blur that a fit may have, as multiples of theirs: after each step with the cells free, once
 /// it is held to a code, and in the end. The early limits only save time.
@@ -28,13 +28,14 @@ const RIVALS: usize = 2;
 /// The steps of a fit that is held to a code, and of one that is then set free.
 const HELD_STEPS: usize = 3;
 const FREED_STEPS: usize = 2;
-/// The cells of a fit that is set free may stray from its code by this many, and gain these odds by it.
+/// Once it is set free, a fit may change this many of the code's cells, and improve by this much: twice the logarithm
+/// of the odds. More means that the picture shows something else.
 const MAX_STRAY_CELLS: u32 = 1;
 const MAX_STRAY_ODDS: f32 = 60.0;
 /// Twice the logarithm of the odds by which a code must beat its rivals. Print in drawn scenes reaches 43.
 const MIN_ODDS: f32 = 100.0;
 
-/// What the markers that were read say of the rest.
+/// The family, blur and noise of the markers that the main search has found.
 pub struct Peers<'a> {
     book: &'a Codebook,
     family: Family,
@@ -97,7 +98,7 @@ impl<'a> Peers<'a> {
             tried.push(found.code);
             let mut held = free.clone();
             improve(&mut held, Some(found), HELD_STEPS).filter(|()| self.allows(&held, HELD_LIMITS))?;
-            // From where the right code has put the marker, the picture alone keeps to that code.
+            // If the code is right, the cells keep to it when they are set free again.
             free = held.clone();
             improve(&mut free, None, FREED_STEPS)?;
             if free.cells().rounded().distance(found.code) > MAX_STRAY_CELLS
@@ -110,7 +111,7 @@ impl<'a> Peers<'a> {
             for rival in
                 self.likeliest(&mut free).into_iter().filter(|rival| rival.code != found.code).take(RIVALS)
             {
-                // A rival whose fit loses its way has not been beaten.
+                // A rival whose fit diverges has not been beaten.
                 let mut other = free.clone();
                 improve(&mut other, Some(rival), HELD_STEPS)
                     .filter(|()| held.odds_against_fit(&other) >= MIN_ODDS)?;

@@ -174,7 +174,7 @@ impl Estimator {
         }
     }
 
-    /// While no marker is shown, nothing can jump.
+    /// The factor to use now, on its way to `wanted`. Time without a marker shown counts, since nothing can jump then.
     fn glide(&mut self, wanted: f64, seconds: f64, is_shown: bool) -> f64 {
         let factor = match self.in_use {
             Some((factor, since)) if seconds >= since => {

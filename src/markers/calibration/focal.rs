@@ -28,13 +28,14 @@ const MAX_PARALLEL_COST: f64 = 3.0;
 const RADIAL: f64 = 0.02;
 const OFF_CENTRE: f64 = 0.008;
 const ASPECT: f64 = 0.002;
-/// The first of those for a lens that proves to distort more than a phone's, which is corrected.
+/// As [`RADIAL`], for a lens that proves to distort more. A phone corrects its own pictures, but other cameras do not.
 const WIDE_RADIAL: f64 = 0.2;
 /// The error in a marker's shape, and in the focal length for a marker that is 45° off the axis.
 const MISSHAPEN: f64 = 0.002;
 const OFF_MODEL: f64 = 0.04;
+/// A standard deviation so small that it keeps a parameter where it starts.
 const HELD: f64 = 1e-6;
-/// This only keeps the search in bounds, and is taken out of the answer.
+/// The prior on the focal length's logarithm. It only keeps the search in bounds, and is taken out of the answer.
 const FOCAL_RANGE: f64 = 1.0;
 /// A measurement less sure than this has errors that do not average out.
 const MAX_DEVIATION: f64 = 0.2;

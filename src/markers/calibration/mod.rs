@@ -14,8 +14,9 @@ use super::{Board, CharucoCorner, Error, Intrinsics, Marker, Metres};
 use crate::geometry::median;
 
 const MIN_VIEWS: usize = 3;
-/// Those of four markers.
+/// The least points in a view: the corners of four markers.
 const MIN_POINTS: usize = 16;
+/// The corner noise that is assumed until the fit has measured it.
 const NOISE_PX: f64 = 0.1;
 /// Wide enough for any lens. It holds only what the views leave open.
 const PRIOR: Prior = [1.0, 1.0, 0.05, 0.05, 1.0, 1e3, 1e3, 0.1, 1.0];

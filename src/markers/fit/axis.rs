@@ -22,7 +22,7 @@ const EVEN_SPACING_CELLS: f32 = 0.375;
 /// How many samples lie across each grid line of a marker with wide cells.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Density {
-    /// Two, which is enough for the first step from a rough outline, and a third of the work.
+    /// Two, which is enough for the first step from a rough outline.
     Sparse,
     /// Four.
     Full,

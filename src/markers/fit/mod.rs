@@ -62,6 +62,7 @@ pub struct Imaging {
     pub black_over_white: f32,
 }
 
+/// The model of one marker, as far as it has been fitted.
 #[derive(Clone)]
 pub struct Fit<'a> {
     crop: &'a Plane,
@@ -84,8 +85,10 @@ pub struct Fit<'a> {
     excess: Table,
     /// The mean squared difference between picture and model, in grey levels.
     variance: f32,
+    /// The same inside the border, and at the border's outer edge.
     zone_variances: [f32; 2],
     ignores_outliers: bool,
+    /// Whether only the square's edge is fitted.
     ignores_inside: bool,
     outlier_share: f32,
     steps: u32,
@@ -152,7 +155,7 @@ impl<'a> Fit<'a> {
     }
 
     /// Improves the geometry, the blur and the light, and the cells too unless their `code` is given.
-    /// Returns how far a corner moved in the frame, or `None` if the fit has lost its way.
+    /// Returns how far a corner moved in the frame, or `None` if the fit has diverged.
     pub fn improve(&mut self, code: Option<Code>) -> Option<f32> {
         self.steps += 1;
         if let Some(code) = code {
@@ -289,6 +292,7 @@ impl<'a> Fit<'a> {
         self.contrast() >= MIN_CONTRAST && BLACK_OVER_WHITE.contains(&(self.black / self.white))
     }
 
+    /// Entries across its tables: the layout, and a ring of background.
     fn size(&self) -> usize {
         self.layout.size() + 2
     }

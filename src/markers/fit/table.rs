@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use crate::markers::layout::MAX_SIZE;
 
-/// The rings outside the grid lines that are sampled: a layout's outermost, and whatever lies beyond it.
+/// A table has this many rings outside the outermost grid lines: the layout's outer ring, and the background.
 pub const RINGS: usize = 2;
 /// The cells across the largest layout and the background around it.
 pub const MAX_CELLS: usize = MAX_SIZE + 2;

@@ -15,7 +15,7 @@ const TOLERANCE: f64 = 0.3;
 /// Each round refines on the markers that agree, which brings those farther from the seed into reach.
 const ROUNDS: usize = 4;
 
-/// Markers of one family that are fixed to one object. Give `grid`, `charuco` or `markers`.
+/// Markers of one family that are fixed to one object. Give `grid`, `charuco` or `markers`, or more than one.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
@@ -50,7 +50,7 @@ pub struct Grid {
     pub columns: u32,
     /// Markers in a column.
     pub rows: u32,
-    /// The space between neighbouring black squares.
+    /// The space between the squares of neighbouring markers.
     #[cfg_attr(target_family = "wasm", tsify(type = "number"))]
     pub gap: Metres,
     /// The top-left marker's id.
@@ -91,7 +91,7 @@ struct Seen<'a> {
 
 impl Board {
     /// The pose that the most of the board's markers among `markers` agree on. `size` is the side of
-    /// a grid's markers.
+    /// the markers of a grid or a ChArUco board.
     pub fn pose(&self, markers: &[Marker], size: Metres, camera: &Intrinsics) -> Option<Pose> {
         let seen = markers.iter().filter_map(|marker| {
             let pairs = pairs(self.corners_of(marker, size)?, &marker.corners, camera)?;

@@ -59,6 +59,7 @@ impl Charuco {
         })
     }
 
+    /// The column and row of the square that holds marker `id`.
     fn square_of(&self, id: u32) -> Option<UVec2> {
         let (squares, pair) = (self.squares(), id.checked_sub(self.first_id)?.checked_mul(2)?);
         let first = u32::from(!(self.legacy && self.rows.is_multiple_of(2)));

@@ -15,19 +15,20 @@ use crate::frame::{Frame, Window};
 use crate::geometry::Homography;
 use crate::gpu::{self, Pixels};
 
-/// Blur greys some of a small marker's border, and its outline is rough, so these are lenient.
+/// The share of the border's cells that must be dark, and darker than the cell outside them. Blur greys some of a
+/// small marker's border, and its outline is rough, so these are lenient.
 const MIN_DARK_BORDER: f32 = 0.6;
 const MIN_LIGHTER_OUTSIDE: f32 = 0.92;
-/// The same for a marker that something lies across.
+/// The latter for a marker that something lies across.
 const MIN_LIGHTER_OUTSIDE_COVERED: f32 = 0.7;
 /// The AprilGrid layout is fitted only where few of its fixed cells are wrong, and its code is busier than a letter.
 const MAX_WRONG_FIXED_CELLS: usize = 6;
 const MIN_APRIL_GRID_CHANGES: u32 = 7;
 /// The quiet zone is sampled this close in, since on a calibration board it may be narrow.
 const QUIET_CELLS: f32 = 0.3;
-/// How far the border lies under the threshold on average, in class distances.
+/// How far the border lies under the threshold on average, as a share of the distance between black and white.
 const MIN_BORDER_DEPTH: f32 = 0.1;
-/// The lightest inner cell, over the border's mean, in class distances.
+/// The lightest inner cell, over the border's mean, in the same unit.
 const MIN_CODE_CONTRAST: f32 = 0.3;
 
 /// An outline that may be a marker, in one layout.
@@ -37,7 +38,7 @@ pub struct Candidate<'a> {
     pub book: &'a Codebook,
     /// Its code's cells, as the threshold cuts them.
     pub pattern: Code,
-    /// How far its cells lie from that threshold on average, which is most on the right grid.
+    /// How far its cells lie from that threshold on average, which is most in the right layout.
     pub crispness: f32,
     /// Whether its border stands out all around.
     pub has_whole_border: bool,
@@ -94,7 +95,8 @@ pub fn candidates<'a>(
 /// A layout's cells, row by row, relative to the threshold and in distances between black and white.
 type Levels = [[f32; MAX_SIZE]; MAX_SIZE];
 
-/// What the shaders give, for any layout. The cells that are always black or white set the threshold.
+/// Samples the cells of `outline` from its crop. The threshold lies midway between the cells that are always black
+/// and those that are always white. `None` if the latter are not lighter.
 fn sampled(crop: &Crop, outline: &Outline, layout: &Layout) -> Option<Levels> {
     let (across, size) = (layout.across() as f32, layout.size());
     let to_crop =
@@ -132,7 +134,8 @@ fn has_fixed_cells(level: impl Fn(Position) -> f32, layout: &Layout) -> bool {
     positions(layout.size()).filter(wrong).count() <= MAX_WRONG_FIXED_CELLS
 }
 
-/// `None` if the cells make no marker. Otherwise also whether its border stands out all around.
+/// A candidate's [`crispness`](Candidate::crispness), and whether its border stands out all around. `None` if the
+/// cells make no marker.
 fn crispness(level: impl Fn(Position) -> f32, layout: &Layout) -> Option<(f32, bool)> {
     // As if the border were black.
     let level = |cell| if layout.is_light() { -level(cell) } else { level(cell) };
