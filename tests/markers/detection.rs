@@ -4,10 +4,11 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use shaderlens::frame::Frame;
 use shaderlens::geometry::Quad;
 use shaderlens::glam::UVec2;
 use shaderlens::gpu::{Layout, Picture};
-use shaderlens::markers::Marker;
+use shaderlens::markers::{self, Marker};
 use shaderlens::{Lens, Options, block_on};
 
 use crate::{common, difference, median, parse, parse_pose, pictures, pictures_with};
@@ -146,6 +147,33 @@ fn pixels_in_memory_and_on_the_gpu_give_the_same_markers_in_two_round_trips() {
         let same = on_gpu.markers.iter().find(|other| other.corners.coincides(&marker.corners)).unwrap();
         assert_eq!(same.id, marker.id);
         assert!(corner_error_px(marker, &json!({ "corners": same.corners })) < 0.02);
+    }
+}
+
+/// Only such a frame has its cells sampled by shaders, in tiles of 48 to a row. Each crowd fills several rows.
+#[test]
+fn a_frame_that_is_only_on_the_gpu_gives_every_id_that_one_in_memory_does() {
+    let lens = lens(json!({}));
+    let sorted = |markers: Vec<Marker>| {
+        let mut ids: Vec<_> = markers.iter().map(|marker| (marker.family.to_string(), marker.id)).collect();
+        ids.sort();
+        ids
+    };
+    let sets = ["families", "kinds.april_grid", "crowds"];
+    for (path, truth) in sets.into_iter().flat_map(|name| pictures(name, "texture")) {
+        let pixels = image::open(&path).unwrap().into_rgb8();
+        let picture = Picture::new(pixels.width(), pixels.height(), Layout::Rgb, &pixels).unwrap();
+        let frame = Frame::new(common::gpu(), common::gpu().upload(&picture).unwrap());
+        let on_gpu = block_on(markers::detect(&frame, &Default::default())).unwrap();
+        assert!(frame.luma().is_none(), "the frame was read back");
+
+        let drawn = truth["markers"].as_array().unwrap().iter();
+        let drawn = drawn.map(|marker| {
+            Marker::new(parse(&marker["family"]), parse(&marker["id"]), parse(&marker["corners"]))
+        });
+        let drawn = sorted(drawn.collect());
+        assert_eq!(sorted(on_gpu), drawn, "{} on the GPU", path.display());
+        assert_eq!(sorted(common::detect(&lens, &path).markers), drawn, "{} in memory", path.display());
     }
 }
 

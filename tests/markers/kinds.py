@@ -195,6 +195,23 @@ def merged_cells(rng: Generator) -> Iterator[Scene]:
     yield scenes.photograph(picture, rng, blur_px=1.4), {"markers": markers}
 
 
+def far_behind(rng: Generator) -> Iterator[Scene]:
+    """The same eight markers with merged cells, below two that are 3 times as large, and then 5 times."""
+    small = scenes.blank(SIZE, 150)
+    markers = []
+    for spot in spots(4, 3)[4:]:
+        id_, to_picture = int(rng.integers(587)), scenes.upright(spot, 1.8, rng.uniform(0, 90))
+        corners = scenes.paste(small, scenes.marker_modules("apriltag_36h11", id_), to_picture)
+        markers.append(label("apriltag_36h11", id_, corners))
+    for times in (3, 5):
+        picture, large = small.copy(), []
+        for id_, x in enumerate((200, 440)):
+            to_picture = scenes.upright((x, 90), 1.8 * times, 10)
+            corners = scenes.paste(picture, scenes.marker_modules("apriltag_36h11", id_), to_picture)
+            large.append(label("apriltag_36h11", id_, corners))
+        yield scenes.photograph(picture, np.random.default_rng(1), blur_px=1.5), {"markers": large + markers}
+
+
 def own_dictionary(rng: Generator) -> Iterator[Scene]:
     """Markers of 8 by 8 bits, from a dictionary that OpenCV makes up."""
     dictionary = cv2.aruco.extendDictionary(12, 8)
@@ -207,7 +224,7 @@ def own_dictionary(rng: Generator) -> Iterator[Scene]:
 
 
 if __name__ == "__main__":
-    KINDS = (apriltag_3, april_grid, mirrored, inverted, covered, shaken, passing_hand, patterns)
-    MORE = (own_dictionary, covered_close_up, similar_patterns, merged_cells)
-    RARE = (symmetric_patterns, pattern_on_a_cable)
-    main({kind.__name__: kind for kind in (*KINDS, *MORE, *RARE)})
+    CODED = (apriltag_3, april_grid, mirrored, inverted, own_dictionary)
+    HARD = (covered, covered_close_up, shaken, passing_hand, merged_cells, far_behind)
+    PICTURES = (patterns, similar_patterns, symmetric_patterns, pattern_on_a_cable)
+    main({kind.__name__: kind for kind in (*CODED, *HARD, *PICTURES)})

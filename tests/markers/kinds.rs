@@ -79,6 +79,11 @@ fn markers_whose_cells_blur_has_merged_are_read_beside_larger_ones_and_fine_prin
 }
 
 #[test]
+fn markers_with_merged_cells_are_read_beside_ones_3_times_their_size_and_skipped_at_5_times() {
+    assert_eq!(counts("kinds.far_behind", |_| json!({}), 0.5), [10, 2]);
+}
+
+#[test]
 fn mirrored_markers_are_no_other_id_and_are_read_on_request() {
     assert_finds_all(&lens(json!({ "mirrored": true })), "kinds.mirrored", 0.2);
     assert_eq!(counts("kinds.mirrored", |_| json!({}), 0.0), [0, 0]);

@@ -104,3 +104,51 @@ pub fn prominence(outline: &Quad, crop: &Crop, across: f32) -> Option<f32> {
     (code_variance >= (MIN_CODE_DEVIATION * quiet).powi(2))
         .then(|| (quiet - border + BACKGROUND_WEIGHT * (quiet - background).max(0.0)) / (quiet + 1.0))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Plane;
+    use crate::markers::blurred::MIN_PROMINENCE;
+    use crate::markers::layout::positions;
+
+    /// The prominence of a shape on paper, 8 cells of 1.8 pixels across, under a Gaussian blur of 1.4 pixels.
+    /// `is_ink` takes a point in cells from the shape's top-left corner.
+    fn prominence_of(is_ink: impl Fn(Vec2) -> bool) -> Option<f32> {
+        const SIDE_PX: usize = 32;
+        let (origin, cell_px, blur_px) = (Vec2::splat(8.8), 1.8, 1.4_f32);
+        let level = |(x, y): (usize, usize)| {
+            let offsets = positions(41).map(|(u, v)| (Vec2::new(u as f32, v as f32) - 20.0) / 4.0);
+            let sums = offsets.map(|offset| {
+                let cell = (Vec2::new(x as f32, y as f32) + 0.5 + offset - origin) / cell_px;
+                let weight = (-offset.length_squared() / (2.0 * blur_px.powi(2))).exp();
+                weight * Vec2::new(if is_ink(cell) { 30.0 } else { 220.0 }, 1.0)
+            });
+            let sum: Vec2 = sums.sum();
+            (sum.x / sum.y) as u8
+        };
+        let plane =
+            Plane { width: SIDE_PX, height: SIDE_PX, levels: positions(SIDE_PX).map(level).collect() };
+        let crop = Crop { plane, to_frame: Homography::IDENTITY };
+        prominence(&Quad::rectangle(origin, origin + 8.0 * cell_px), &crop, 8.0)
+    }
+
+    fn is_within(point: Vec2, from: f32, to: f32) -> bool {
+        point.min_element() >= from && point.max_element() < to
+    }
+
+    #[test]
+    fn a_plain_blurred_spot_has_no_prominence() {
+        assert_eq!(prominence_of(|point| is_within(point, 0.0, 8.0)), None);
+        assert_eq!(prominence_of(|point| point.distance(Vec2::splat(4.0)) < 4.3), None);
+    }
+
+    #[test]
+    fn a_blurred_code_is_prominent_enough_for_a_fit() {
+        // The first code of AprilTag 2's `tag36h11.c`: row by row from the highest bit, 1 for white.
+        const CODE: u64 = 0xd_5d62_8584;
+        let is_white = |point: Vec2| CODE >> (35 - 6 * (point.y as u32 - 1) - (point.x as u32 - 1)) & 1 == 1;
+        let is_ink = |point| is_within(point, 0.0, 8.0) && !(is_within(point, 1.0, 7.0) && is_white(point));
+        assert!(prominence_of(is_ink) > Some(MIN_PROMINENCE));
+    }
+}
