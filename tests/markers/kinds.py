@@ -196,7 +196,7 @@ def merged_cells(rng: Generator) -> Iterator[Scene]:
 
 
 def far_behind(rng: Generator) -> Iterator[Scene]:
-    """The same eight markers with merged cells, below two that are 3 times as large, and then 5 times."""
+    """Eight markers too blurred for the main search, below two that are 3 times as large, and then 5 times."""
     small = scenes.blank(SIZE, 150)
     markers = []
     for spot in spots(4, 3)[4:]:
@@ -209,7 +209,7 @@ def far_behind(rng: Generator) -> Iterator[Scene]:
             to_picture = scenes.upright((x, 90), 1.8 * times, 10)
             corners = scenes.paste(picture, scenes.marker_modules("apriltag_36h11", id_), to_picture)
             large.append(label("apriltag_36h11", id_, corners))
-        yield scenes.photograph(picture, np.random.default_rng(1), blur_px=1.5), {"markers": large + markers}
+        yield scenes.photograph(picture, np.random.default_rng(1), blur_px=1.9), {"markers": large + markers}
 
 
 def own_dictionary(rng: Generator) -> Iterator[Scene]:
