@@ -105,10 +105,10 @@ fn a_format_with_a_weak_check_needs_two_frames() {
 
 #[test]
 fn a_tracked_code_is_not_decoded_in_every_frame() {
-    let video = film(12, |_| vec![(PEN, at(300.0, 300.0))]);
-    assert!(video[1..].iter().all(|found| found.barcodes.len() == 1));
-    let lighter = video.iter().filter(|found| found.timing.readback_bytes < video[0].timing.readback_bytes);
-    assert!(lighter.count() >= 8);
+    // Only decoding can tell that a look-alike has taken its place.
+    let video = film(4, |frame| vec![(if frame < 2 { PEN } else { OTHER_PEN }, at(300.0, 300.0))]);
+    let texts = |found: &Detection| found.barcodes.iter().map(|code| code.text.clone()).collect::<Vec<_>>();
+    assert!(video[1..].iter().all(|found| texts(found) == ["4006381333931"]));
 }
 
 #[test]
