@@ -39,8 +39,8 @@ impl Maps {
     /// the picture halved `finest` times, or at the coarsest scale that it has.
     pub async fn of(frame: &Frame, finest: u32) -> Result<Self> {
         let scales = scales(frame.size(), finest);
-        if let Some(gpu) = frame.gpu().ok().filter(|_| !frame.prefers_cpu()) {
-            return Ok(Self(passes::read(gpu, frame, scales).await?));
+        if frame.gpu().is_ok() && !frame.prefers_cpu() {
+            return Ok(Self(passes::read(frame, scales).await?));
         }
         Ok(Self::of_scales(frame.pyramid().await?, scales))
     }

@@ -9,7 +9,7 @@ use super::map::{Cell, Map};
 use super::network::{BORDER_CELLS, CHANNEL_BITS, CHANNELS, DILATIONS, LAYERS, Layer, WEIGHT_BITS};
 use super::structure::size_in_cells;
 use crate::frame::Frame;
-use crate::gpu::{Format, Gpu, Image, Result, shader};
+use crate::gpu::{Format, Image, Result, shader};
 
 shader! {
     /// Farid's derivatives and the structure matrix, one texel to a cell.
@@ -62,7 +62,9 @@ struct Place {
 }
 
 /// Runs the passes over `scales`, and reads all their maps in one round trip.
-pub async fn read(gpu: &Gpu, frame: &Frame, scales: Range<u32>) -> Result<Vec<Map>> {
+pub async fn read(frame: &Frame, scales: Range<u32>) -> Result<Vec<Map>> {
+    // Asking here, before any wait, lets the compiler drop the passes from a build without a back end.
+    let gpu = frame.gpu()?;
     let (outputs, places) = record(frame, scales.clone());
     let atlas = gpu.read(&outputs).await?;
     let cells: &[Cell] = atlas.texels();
