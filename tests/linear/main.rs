@@ -141,7 +141,7 @@ fn only_a_leading_fnc1_makes_a_code_128_gs1() {
 #[test]
 fn codes_on_cans_read() {
     assert_all_read("curved");
-    assert_reads("turned_away", 0.85);
+    assert_all_read("turned_away");
 }
 
 #[test]
