@@ -159,7 +159,7 @@ def similar_patterns(rng: Generator) -> Iterator[Scene]:
 
 
 def symmetric_patterns(rng: Generator) -> Iterator[Scene]:
-    """A cross, which a quarter turn leaves the same, and an H, which half a turn does. All are nearly upright."""
+    """A cross, which a quarter turn leaves the same, and an H, which half a turn does, nearly upright."""
     cross, letter = np.full((2, 96, 96), 255, np.uint8)
     cross[36:60, 12:84] = cross[12:84, 36:60] = 0
     letter[12:84, 18:36] = letter[12:84, 60:78] = letter[42:54, 18:78] = 0
@@ -196,7 +196,7 @@ def merged_cells(rng: Generator) -> Iterator[Scene]:
 
 
 def far_behind(rng: Generator) -> Iterator[Scene]:
-    """Eight markers too blurred for the main search, below two that are 3 times as large, and then 5 times."""
+    """Eight markers too blurred for the main search, below two that are 3 and then 5 times as large."""
     small = scenes.blank(SIZE, 150)
     markers = []
     for spot in spots(4, 3)[4:]:
