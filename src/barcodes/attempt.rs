@@ -32,9 +32,7 @@ pub enum BarsMethod {
 pub enum GridMethod {
     /// Looks for finder patterns, and for a grid at the centre.
     Centre,
-    /// Takes a wider and finer crop, and looks for a grid in several places.
-    Around,
-    /// Enlarges the crop threefold, for modules of about a pixel.
+    /// Enlarges the crop threefold, for modules of about a pixel, and looks for a grid in several places.
     Enlarged,
     /// Learns what a peened, etched or sprayed mark looks like, and redraws the symbol in plain squares.
     Marks,
@@ -44,7 +42,7 @@ pub enum GridMethod {
 
 impl Method {
     /// In the order of the fitted tables.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 11] = [
         Self::Bars(BarsMethod::Strip),
         Self::Bars(BarsMethod::Blurred),
         Self::Bars(BarsMethod::FineStrip),
@@ -53,7 +51,6 @@ impl Method {
         Self::Bars(BarsMethod::Uneven),
         Self::Bars(BarsMethod::HeavyBlur),
         Self::Grid(GridMethod::Centre),
-        Self::Grid(GridMethod::Around),
         Self::Grid(GridMethod::Enlarged),
         Self::Grid(GridMethod::Marks),
         Self::Grid(GridMethod::Stacked),

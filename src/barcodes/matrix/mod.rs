@@ -74,7 +74,7 @@ fn try_attempt(
 ) -> Option<Outcome> {
     let framing = match method {
         GridMethod::Centre | GridMethod::Enlarged => CLOSE,
-        GridMethod::Around | GridMethod::Stacked => WIDE,
+        GridMethod::Stacked => WIDE,
         GridMethod::Marks => DETAILED,
     };
     let window = Window::around(region, framing, pyramid.size().as_vec2())?;
@@ -88,7 +88,6 @@ fn try_attempt(
     let (effort, (picture, reduction)) = match method {
         GridMethod::Centre if region.score < LIKELY_SCORE => (Effort::Quick, (cut, 1.0)),
         GridMethod::Centre | GridMethod::Stacked | GridMethod::Marks => (Effort::Normal, (cut, 1.0)),
-        GridMethod::Around => (Effort::Thorough, (cut, 1.0)),
         GridMethod::Enlarged => (Effort::Thorough, (cut.tripled(), 1.0 / 3.0)),
     };
     let (to_frame, pixel_px) =
@@ -106,7 +105,7 @@ fn try_attempt(
     match method {
         GridMethod::Stacked => pdf417::read_blurred(&picture, &focus, &mut findings),
         GridMethod::Marks => findings = detector.run_on_marks(findings),
-        GridMethod::Centre | GridMethod::Around | GridMethod::Enlarged => findings = detector.run(findings),
+        GridMethod::Centre | GridMethod::Enlarged => findings = detector.run(findings),
     }
 
     let outline = |corners, module_px: f32| Region { corners, module_px: module_px * pixel_px, ..*region };
@@ -117,7 +116,7 @@ fn try_attempt(
     let outlines: Vec<_> = others.map(|other| (other, Method::Grid(GridMethod::Centre))).collect();
     let mut retries = Vec::new();
     if method == GridMethod::Centre && !findings.is_pattern {
-        retries.extend([GridMethod::Around, GridMethod::Marks].map(Method::Grid));
+        retries.push(Method::Grid(GridMethod::Marks));
         retries.extend(options.wants(Format::Pdf417).then_some(Method::Grid(GridMethod::Stacked)));
         let can_enlarge = window.level == 0 && window.size.element_product() <= MOST_ENLARGED_PIXELS;
         retries.extend(can_enlarge.then_some(Method::Grid(GridMethod::Enlarged)));

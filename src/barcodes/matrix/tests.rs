@@ -13,7 +13,7 @@ fn read_plane(plane: &Plane, options: &Options) -> Vec<Barcode> {
     let region = Blob::whole_picture(plane.size().as_vec2(), RegionKind::Matrix).region;
     let (pyramid, methods) = (
         Pyramid::new(plane.clone()),
-        [GridMethod::Centre, GridMethod::Around, GridMethod::Marks, GridMethod::Stacked],
+        [GridMethod::Centre, GridMethod::Enlarged, GridMethod::Marks, GridMethod::Stacked],
     );
     methods.into_iter().flat_map(|method| attempt(&pyramid, &region, method, options, &[]).barcodes).collect()
 }
