@@ -52,6 +52,13 @@ impl Options {
             .any(|&format| format.is_linear() == (kind == RegionKind::Linear) && self.wants(format))
     }
 
+    /// Whether any wanted format takes a survey of its grid. Stacked codes are read along their rows, and a rune
+    /// from its bullseye.
+    pub(super) fn wants_grids(&self) -> bool {
+        let is_exempt = |format| matches!(format, Format::Pdf417 | Format::MicroPdf417 | Format::AztecRune);
+        Format::ALL.iter().any(|&format| !format.is_linear() && !is_exempt(format) && self.wants(format))
+    }
+
     /// Whether results may have this format.
     pub(super) fn lists(&self, format: Format) -> bool {
         if self.formats.is_empty() { format.is_default() } else { self.formats.contains(&format) }

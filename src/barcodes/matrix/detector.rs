@@ -54,8 +54,7 @@ impl Detector<'_> {
         const FEW_TARGETS: usize = 4;
         let central = LazyCell::new(|| Texture::at(self.picture, self.focus.center(), self.side_px()));
         let is_pattern = LazyCell::new(|| central.is_some_and(|texture| self.is_pattern(&texture)));
-        let (spotted, mut targets) =
-            (targets::find(self.picture, ThresholdMode::Plain, self.side_px(), &[]), Vec::new());
+        let (spotted, mut targets) = (self.new_targets(ThresholdMode::Plain, &[]), Vec::new());
         if spotted.len() <= FEW_TARGETS || !*is_pattern {
             self.read_targets(spotted, &mut targets, &mut findings);
         }
@@ -183,8 +182,16 @@ impl Detector<'_> {
         const MOST_RETRIED_PIXELS: usize = 700 * 700;
         let is_affordable = self.picture.levels.len() <= MOST_RETRIED_PIXELS;
         if is_affordable && !self.is_done(findings) {
-            let new = targets::find(self.picture, mode, self.side_px(), targets);
-            self.read_targets(new, targets, findings);
+            self.read_targets(self.new_targets(mode, targets), targets, findings);
+        }
+    }
+
+    /// The targets in the crop, apart from the `known`. Stacked codes have none.
+    fn new_targets(&self, mode: ThresholdMode, known: &[Target]) -> Vec<Target> {
+        if self.options.wants_grids() || self.options.wants(Format::AztecRune) {
+            targets::find(self.picture, mode, self.side_px(), known)
+        } else {
+            Vec::new()
         }
     }
 
@@ -250,7 +257,9 @@ impl Detector<'_> {
 
     /// Data Matrix, and codes whose targets are too damaged to be spotted among pixels.
     fn read_lattice(&self, texture: &Texture, targets: &mut Vec<Target>, findings: &mut Findings) {
-        let is_open = findings.has_budget() && !findings.covers(texture.centre);
+        // A survey of bars may outline a stacked code that runs off the crop.
+        let is_wanted = self.options.wants_grids() || texture.is_barred();
+        let is_open = is_wanted && findings.has_budget() && !findings.covers(texture.centre);
         let seed = is_open.then(|| texture.lattice(self.picture, self.takes_faint_grids()));
         let Some(seed) = seed.flatten() else { return };
         for shape in [Shape::Flat, Shape::Bent] {

@@ -116,7 +116,7 @@ fn try_attempt(
     let outlines: Vec<_> = others.map(|other| (other, Method::Grid(GridMethod::Centre))).collect();
     let mut retries = Vec::new();
     if method == GridMethod::Centre && !findings.is_pattern {
-        retries.push(Method::Grid(GridMethod::Marks));
+        retries.extend(options.wants_grids().then_some(Method::Grid(GridMethod::Marks)));
         retries.extend(options.wants(Format::Pdf417).then_some(Method::Grid(GridMethod::Stacked)));
         let can_enlarge = window.level == 0 && window.size.element_product() <= MOST_ENLARGED_PIXELS;
         retries.extend(can_enlarge.then_some(Method::Grid(GridMethod::Enlarged)));

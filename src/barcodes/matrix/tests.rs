@@ -71,3 +71,19 @@ fn a_chirp_is_not_read() {
     let levels = (0..3000 * 17_u32).map(|i| (i.wrapping_mul(i) >> 3) as u8).collect();
     assert_eq!(read_plane(&Plane { width: 3000, height: 17, levels }, &Options::default()), []);
 }
+
+#[test]
+fn nothing_is_followed_up_for_a_format_that_is_not_wanted() {
+    let bits: Vec<bool> = (0..997_u32).map(|index| index.pow(3) % 997 % 2 == 0).collect();
+    let plane = mosaic([150, 150], 4.0, 0.0, &bits, &[(8, 8, 4)]);
+    let (region, pyramid) =
+        (Blob::whole_picture(plane.size().as_vec2(), RegionKind::Matrix).region, Pyramid::new(plane));
+    let follows_up = |format| {
+        let options = Options { formats: vec![format], ..Options::default() };
+        let Outcome { retries, cues: [has_proposals, ..], .. } =
+            attempt(&pyramid, &region, GridMethod::Centre, &options, &[]);
+        [retries.contains(&Method::Grid(GridMethod::Marks)), has_proposals > 0.0]
+    };
+    assert_eq!(follows_up(Format::QrCode), [true, true]);
+    assert_eq!(follows_up(Format::Pdf417), [false, false]);
+}
