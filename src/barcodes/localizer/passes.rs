@@ -42,7 +42,7 @@ const BORDER: u32 = BORDER_CELLS as u32;
 const CONVOLVE_VECTORS: usize = 2 + 2 * CHANNELS * 9;
 
 /// The weights of the stem and of the head, as WGSL. Each has a pipeline to itself, which a software GPU compiles
-/// ten times faster with constants than with uniforms. The 3×3 layers share one, so theirs are uniforms.
+/// faster with constants than with uniforms. The 3×3 layers share one, so theirs are uniforms.
 static CONSTANT_WEIGHTS: LazyLock<[String; 2]> = LazyLock::new(|| {
     [0, LAYERS.len() - 1].map(|layer| {
         let vectors: String = vectors(&LAYERS[layer])
