@@ -44,6 +44,9 @@ const MIN_ODDS: f32 = 40.0;
 /// A shadow on a marker falls on its quiet zone too. Cells with less than this share of the least light
 /// there are not shaded white ones, but thin strokes or a faint pattern in something dark.
 const MIN_LIGHT_INSIDE: f32 = 0.8;
+/// A dark cluster in a QR code can pass for a weak code with a few white cells in spots of deep shade. So such a code
+/// is doubtful if its [`Fit::light_in_line`] is under this.
+const MIN_LIGHT_IN_LINE: f32 = 0.45;
 /// A marker whose misfit is up to this many times the limit is doubtful: it counts only beside a sure one.
 const DOUBTFUL_FIT: f32 = 1.3;
 /// A marker under this share of the limit is sure. Between that and the limit, it is doubtful if its code is plain or
@@ -51,9 +54,10 @@ const DOUBTFUL_FIT: f32 = 1.3;
 const CLOSE_FIT: f32 = 0.6;
 /// A plain code has no more changes of colour than a bar or a block.
 const PLAIN_CHANGES: u32 = 2;
-/// A weak code gives fewer bits of evidence than this, and fits this many times worse than the square's edge alone.
-/// Noise and blur spoil both alike, so markers in photos stay under 1.8.
+/// A weak code gives fewer bits of evidence than this.
 const WEAK_BITS: f32 = 16.0;
+/// It may be another shape if it fits this many times worse than the square's edge alone. Noise and blur spoil both
+/// alike, so markers in photos stay under 1.8.
 const MAX_OVER_EDGE: f32 = 2.0;
 /// Where the square's outer edge fits this much worse than the code's edges, something may lie on it.
 const EDGE_MISFIT: f32 = 1.5;
@@ -201,7 +205,8 @@ fn recognize(fit: &mut Fit, book: &Codebook) -> Option<(Match, Vec<Match>, bool)
             || (evidence < WEAK_BITS
                 && fit.edge_misfit(found.code).is_none_or(|edge| fit.misfit() > MAX_OVER_EDGE * edge))
     };
-    let is_sure = relative_misfit <= CLOSE_FIT || (relative_misfit <= 1.0 && !is_shape());
+    let needs_spots = evidence < WEAK_BITS && fit.light_in_line() < MIN_LIGHT_IN_LINE;
+    let is_sure = !needs_spots && (relative_misfit <= CLOSE_FIT || (relative_misfit <= 1.0 && !is_shape()));
     (relative_misfit <= DOUBTFUL_FIT && fit.light_inside() >= MIN_LIGHT_INSIDE)
         .then_some((found, near, is_sure))
 }

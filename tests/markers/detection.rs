@@ -95,6 +95,12 @@ fn keys_logos_and_other_square_codes_give_no_id() {
 }
 
 #[test]
+fn dark_clusters_among_a_2d_codes_modules_give_no_id() {
+    let (lens, pictures) = (lens(json!({})), pictures_with("lookalikes.close_up", "ids", &["7", "160"]));
+    assert!(pictures.iter().all(|(path, truth)| matched(&lens, path, truth).is_empty()));
+}
+
+#[test]
 fn only_the_families_and_ids_asked_for_are_reported() {
     let (path, _) = &pictures("families", "asked")[0];
     let found = common::detect(&lens(json!({ "families": ["aruco_5x5_50", "apriltag_25h9"] })), path).markers;

@@ -76,5 +76,15 @@ def squares(rng: Generator) -> Iterator[Scene]:
         yield scenes.photograph(picture, rng, rng.uniform(0.5, 2), rng.uniform(2, 6)), {"markers": []}
 
 
+def close_up(rng: Generator) -> Iterator[Scene]:
+    """A 2D code's modules, filling the picture. Dark clusters are like markers that something touches."""
+    picture, module_px = scenes.blank(SIZE), rng.uniform(8, 18)
+    modules = np.where(rng.random((120, 120)) < 0.5, 0, 255).astype(np.uint8)
+    scenes.paste(picture, modules, seen(rng, (320, 240), module_px, rng.uniform(0, 20)))
+    spread = np.ones((rng.integers(1, 4),) * 2, np.uint8)
+    picture = cv2.erode(picture, spread) if rng.random() < 0.5 else cv2.dilate(picture, spread)
+    yield scenes.photograph(picture, rng, rng.uniform(0.5, 1.5), rng.uniform(2, 6)), {"markers": []}
+
+
 if __name__ == "__main__":
-    main({"squares": squares})
+    main({"squares": squares, "close_up": close_up})

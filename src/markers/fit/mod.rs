@@ -282,10 +282,27 @@ impl<'a> Fit<'a> {
 
     /// The least light on a white cell of the code, as a share of the least on the cells that are always white.
     pub fn light_inside(&self) -> f32 {
-        let whites =
-            self.layout.bits().iter().map(|&cell| entry(cell)).filter(|&cell| self.whiteness[cell] > 0.5);
         let least = |least: f32, cell| least.min(self.light[cell]);
-        whites.fold(f32::MAX, least) / entries_of(self.layout, Cell::White).fold(f32::MAX, least)
+        self.white_bits().fold(f32::MAX, least) / entries_of(self.layout, Cell::White).fold(f32::MAX, least)
+    }
+
+    /// The same, against only the always white cells in each cell's own row, or in its own column, whichever is less.
+    /// A shadow with a straight edge reaches one end of both, so it gives about 1.
+    pub fn light_in_line(&self) -> f32 {
+        let least_where = |is_in_line: &dyn Fn(&Position) -> bool| {
+            let whites = entries_of(self.layout, Cell::White).filter(is_in_line);
+            whites.map(|cell| self.light[cell]).reduce(f32::min).unwrap_or(0.0)
+        };
+        let share = |cell: Position| {
+            self.light[cell]
+                / least_where(&|white| white.0 == cell.0).max(least_where(&|white| white.1 == cell.1))
+        };
+        self.white_bits().map(share).fold(f32::MAX, f32::min)
+    }
+
+    /// The table entries of the code's white cells.
+    fn white_bits(&self) -> impl Iterator<Item = Position> {
+        self.layout.bits().iter().map(|&cell| entry(cell)).filter(|&cell| self.whiteness[cell] > 0.5)
     }
 
     fn is_ink_on_paper(&self) -> bool {
