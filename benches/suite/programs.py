@@ -21,7 +21,7 @@ T = TypeVar("T")
 ROOT = Path(__file__).parents[2]
 SCENES = ROOT / "target/bench-scenes"
 # No test or tuning run uses it.
-SEED = 9001
+SEED = 9417
 SMALL, FULL_HD = (640, 480), (1920, 1080)
 FAMILY = "apriltag_36h11"
 ARGUMENTS = {"barcodes": ["scan"], "markers": ["markers", "--family", FAMILY], "lines": ["lines"]}
