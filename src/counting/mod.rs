@@ -13,7 +13,7 @@ use lost::find_lost_map;
 pub use object::Label;
 use object::{Object, Place, SAME_BARS, Standing};
 
-use crate::tracking::{Observation, Track, Tracker, pair_up, similarity};
+use crate::tracking::{Observation, Pan, Track, Tracker, pair_up, similarity};
 
 /// Many aisles' worth. Past it, the objects that were counted first are forgotten.
 const MAX_OBJECTS: usize = 20_000;
@@ -81,9 +81,8 @@ pub struct UniqueCounter<T> {
     is_adrift: bool,
     /// When this frame was taken.
     seconds: f64,
-    /// The camera's step into this frame and its speed, or zero if they are unknown.
-    pan_px: Vec2,
-    pan_px_per_second: Vec2,
+    /// The camera's step into this frame, or rest if it is unknown.
+    pan: Pan,
     /// The tracks of the latest frame that had any.
     last_in_sight: Vec<u32>,
 }
@@ -97,8 +96,7 @@ impl<T> Default for UniqueCounter<T> {
             measured_frames: 0,
             is_adrift: false,
             seconds: 0.0,
-            pan_px: Vec2::ZERO,
-            pan_px_per_second: Vec2::ZERO,
+            pan: Pan::default(),
             last_in_sight: Vec::new(),
         }
     }
@@ -122,8 +120,7 @@ impl<T: Countable> UniqueCounter<T> {
     /// Moves the objects by the camera's motion into the frame taken at `seconds`, if that motion is known.
     pub fn follow(&mut self, camera: Option<Affine2>, seconds: f64) {
         let elapsed = (seconds - std::mem::replace(&mut self.seconds, seconds)).abs() as f32;
-        // A steady pan keeps its speed if frames were dropped, and its step if they were only shown late.
-        let steady_steps = [self.pan_px_per_second * elapsed, self.pan_px];
+        let steady_steps = self.pan.steady_steps(elapsed);
         let is_aliased = camera.is_some_and(|camera| {
             steady_steps.iter().all(|&steady| self.may_be_aliased(camera.translation - steady))
         });
@@ -131,9 +128,7 @@ impl<T: Countable> UniqueCounter<T> {
         if is_aliased || self.is_adrift || (camera.is_none() && self.measured_frames >= RELIABLE_FRAMES) {
             self.lose_place();
         }
-        self.pan_px = camera.unwrap_or_default().translation;
-        let pan = self.pan_px / elapsed;
-        self.pan_px_per_second = if pan.is_finite() { pan } else { Vec2::ZERO };
+        self.pan = Pan::new(camera.unwrap_or_default().translation, elapsed);
         self.is_adrift = camera.is_none();
         self.measured_frames = camera.map_or(0, |_| self.measured_frames.saturating_add(1));
         self.move_by(camera.unwrap_or_default());

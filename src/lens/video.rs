@@ -5,15 +5,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 
-use glam::Vec2;
-
 use super::governor::{Governor, Plan};
 use super::jobs::View;
 use super::order::{FrameOrder, Ticket};
 use super::route::Switch;
 use super::{Detection, Error, Lens, Options, Source, check_size};
 use crate::gpu::{lock, metered};
-use crate::tracking::{Bounds, Flow, FrameInfo, Thumbnail};
+use crate::tracking::{Bounds, Flow, FrameInfo, Pan, Thumbnail};
 
 /// What a lens remembers between frames, besides what its jobs do.
 #[derive(Default)]
@@ -31,7 +29,7 @@ struct Latest {
     seconds: f64,
     bounds: Bounds,
     thumbnail: Option<Thumbnail>,
-    pan_px_per_second: Vec2,
+    pan: Pan,
 }
 
 /// One frame on its way through a lens.
@@ -118,16 +116,15 @@ impl Lens {
         }
         step.ticket.turn().await;
         let latest = &mut *lock(&self.video.latest);
-        let next = Latest { seconds: step.seconds, bounds, thumbnail, pan_px_per_second: Vec2::ZERO };
+        let next = Latest { seconds: step.seconds, bounds, thumbnail, pan: Pan::default() };
         let before = std::mem::replace(latest, next);
         let elapsed = (latest.seconds - before.seconds) as f32;
         let pair = before.thumbnail.as_ref().zip(latest.thumbnail.as_ref());
-        let flow = pair.and_then(|(from, to)| Flow::between(from, to, before.pan_px_per_second * elapsed));
+        let flow = pair.and_then(|(from, to)| Flow::between(from, to, before.pan.steady_steps(elapsed)));
         self.jobs.all().for_each(|job| job.advance(step, latest.info(), flow.as_ref()));
 
         let (camera, middle) = (flow.and_then(Flow::into_measured_camera), bounds.min.midpoint(bounds.max));
-        let pan = (camera.unwrap_or_default().transform_point2(middle) - middle) / elapsed;
-        latest.pan_px_per_second = if pan.is_finite() { pan } else { Vec2::ZERO };
+        latest.pan = Pan::new(camera.unwrap_or_default().transform_point2(middle) - middle, elapsed);
         step.is_advanced.store(true, Ordering::Relaxed);
     }
 

@@ -35,14 +35,14 @@ const MAX_STILL_CHANGE: u8 = 6;
 pub struct Flow<'a> {
     from: &'a Thumbnail,
     to: &'a Thumbnail,
-    expected: Vec2,
+    expected: [Vec2; 2],
     camera: OnceCell<Option<Affine2>>,
 }
 
 impl<'a> Flow<'a> {
-    /// The motion is thought to be near the shift `expected`, and is measured only when asked for. `None` if the
-    /// thumbnails show different parts of their frames.
-    pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, expected: Vec2) -> Option<Self> {
+    /// The motion is thought to be near one of the `expected` shifts, the likelier first, and is measured only when
+    /// asked for. `None` if the thumbnails show different parts of their frames.
+    pub fn between(from: &'a Thumbnail, to: &'a Thumbnail, expected: [Vec2; 2]) -> Option<Self> {
         (from.bounds == to.bounds).then_some(Self { from, to, expected, camera: OnceCell::new() })
     }
 
@@ -62,11 +62,13 @@ impl<'a> Flow<'a> {
         let Self { from, to, expected, .. } = *self;
         let top = from.levels.len() - 1;
         // A search can land one product further along a shelf, so it is made only if the pan has changed.
-        let search = || {
+        let search = |expected: Vec2| {
             let shift = best_shift(&from.levels[top], &to.levels[top], expected / from.scale_of(top));
             self.measure_camera(shift * from.scale_of(top), MIN_AGREEING)
         };
-        *self.camera.get_or_init(|| self.measure_camera(expected, GRID * GRID / 2).or_else(search))
+        let near = |expected| self.measure_camera(expected, GRID * GRID / 2);
+        let steps = || expected.into_iter().take(if expected[0] == expected[1] { 1 } else { 2 });
+        *self.camera.get_or_init(|| steps().find_map(near).or_else(|| steps().find_map(search)))
     }
 
     /// The same if anyone has asked for it.

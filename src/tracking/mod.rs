@@ -5,6 +5,7 @@
 
 mod fit;
 mod flow;
+mod pan;
 #[cfg(test)]
 pub mod tests;
 mod thumbnail;
@@ -12,6 +13,7 @@ mod tracker;
 
 pub use fit::{pair_up, similarity};
 pub use flow::Flow;
+pub use pan::Pan;
 pub use thumbnail::Thumbnail;
 pub use tracker::{Bounds, Changes, FrameInfo, Track, Tracker};
 

@@ -41,10 +41,21 @@ struct Hand {
     along: fn(u32, f32) -> f32,
     /// The share of a frame for which the shutter is open.
     exposure: f32,
+    /// The time that the lens is given for a frame, in frames.
+    stamp: fn(u32) -> f64,
 }
 
-const SMOOTH: Hand =
-    Hand { along: |_, frame| 0.5 - 0.5 * (TAU * frame / FRAMES as f32).cos(), exposure: 0.02 };
+const SMOOTH: Hand = Hand {
+    along: |_, frame| 0.5 - 0.5 * (TAU * frame / FRAMES as f32).cos(),
+    exposure: 0.02,
+    stamp: f64::from,
+};
+
+/// The same on a busy device: two frames come close together, and then the video stalls for five frames' time.
+const SMOOTH_BUT_STALLING: Hand = Hand {
+    stamp: |frame| f64::from(frame + frame / 20 * 5) + if frame % 20 == 18 { 0.5 } else { 0.0 },
+    ..SMOOTH
+};
 
 /// Rests for 8 frames, then moves on by 100 to 550 pixels in 4, which are a blur.
 const JERKY: Hand = Hand {
@@ -55,6 +66,7 @@ const JERKY: Hand = Hand {
         stop(index) + (stop(index + 1.0) - stop(index)) * (0.5 - 0.5 * (PI * moved).cos())
     },
     exposure: 0.3,
+    ..SMOOTH
 };
 
 /// The same in bright light. No frame is blurred, so optical flow never loses its place, but it can misjudge it.
@@ -88,7 +100,7 @@ fn count(kind: &str, seed: u32, hand: &Hand, reload: u32, cut: u32) -> Outcome {
         let pixels = block_on(gpu().read(&image)).unwrap();
         let levels: Vec<u8> = pixels.texels::<[u8; 4]>().iter().map(|rgba| rgba[0]).collect();
         let picture = Picture::new(SIZE.x, SIZE.y, Layout::Gray, &levels).unwrap();
-        let found = block_on(lens.track(&picture, f64::from(frame) * FRAME_SECONDS)).unwrap();
+        let found = block_on(lens.track(&picture, (hand.stamp)(frame) * FRAME_SECONDS)).unwrap();
         let changes = [
             (&mut end.counted, found.counted, found.uncounted),
             (&mut end.unsure, found.unsure, found.settled),
@@ -116,6 +128,12 @@ fn a_shelf_panned_there_and_back_is_counted_once_despite_a_reload_and_a_cut() {
     assert!(count("shelf", 1, &SMOOTH, 60, 170).is_exact());
 }
 
+#[test]
+fn frames_that_are_shown_late_do_not_lose_the_place() {
+    let end = count("shelf", 707, &SMOOTH_BUT_STALLING, FRAMES, FRAMES);
+    assert!(end.is_exact() && end.unsure.is_empty());
+}
+
 /// The share of seeds whose count is exact. Every count must be honest. `SEEDS="$(seq 601 620)"` picks others.
 fn sweep(count: impl Fn(u32) -> Outcome) -> f32 {
     let chosen = |text: String| text.split_whitespace().map(|seed| seed.parse().unwrap()).collect();
@@ -130,6 +148,12 @@ fn sweep(count: impl Fn(u32) -> Outcome) -> f32 {
 #[ignore = "a seed sweep, too long for CI"]
 fn the_count_is_exact_on_19_of_20_shelves() {
     assert!(sweep(|seed| count("shelf", seed, &SMOOTH, FRAMES, FRAMES)) >= 0.95);
+}
+
+#[test]
+#[ignore = "a seed sweep, too long for CI"]
+fn it_is_exact_on_a_device_that_stalls() {
+    assert!(sweep(|seed| count("shelf", seed, &SMOOTH_BUT_STALLING, FRAMES, FRAMES)) >= 0.95);
 }
 
 /// A cut among identical products leaves some unsure.
