@@ -48,6 +48,7 @@ const BROWSERS = [
 for (const { name, backend, command } of BROWSERS) {
   test(name, async (t) => {
     const site = await serveSite();
+    t.after(() => site.close());
     const home = emptyFolder(t);
     const url = `${site.origin}/repo/tests/other-browsers/check.html?expect=${backend}`;
     const env = { ...process.env, HOME: home };
@@ -71,7 +72,6 @@ for (const { name, backend, command } of BROWSERS) {
     }
     await closed;
     clearTimeout(timeout);
-    site.close();
     assert.deepEqual({ isDone, failures }, { isDone: true, failures: [] });
   });
 }
